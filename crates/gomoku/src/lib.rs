@@ -1,0 +1,26 @@
+//! Gomoku, renju and caro.
+//!
+//! [`Position`] is the referee: plain, checked and written straight from the rules.
+//! [`patterns::Board`] is its fast twin for searches.
+//!
+//! ```
+//! use kifune_gomoku::{Foul, Position, Rule, Size};
+//!
+//! let position = Position::from_moves(Rule::Renju, Size::STANDARD, "g8 a1 i8 a3 h7 a5 h9 a7")?;
+//! assert_eq!(position.foul("h8".parse()?), Some(Foul::DoubleThree));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod grid;
+mod notation;
+pub mod patterns;
+mod point;
+mod position;
+mod rule;
+
+pub use grid::Foul;
+pub use kifune_core::{ByColour, Colour, Outcome};
+pub use notation::{NotationError, parse_moves, parse_points};
+pub use point::{Move, Point, PointSet, Size, SizeError};
+pub use position::{MoveError, Position, PositionError, Setup};
+pub use rule::{Rule, UnknownRule};

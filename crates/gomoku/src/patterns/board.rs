@@ -1,0 +1,418 @@
+use arrayvec::ArrayVec;
+
+use super::line::MAX_REACH;
+use super::threat::{ThreatTable, unpack};
+use super::{Class, LineId, LineTable, Threat};
+use crate::point::DIRECTIONS;
+use crate::{ByColour, Colour, Point, PointSet, Position, Rule, Size};
+
+/// Neighbour masks give each direction this many bits, with the point itself at `MAX_REACH`.
+const LANE: usize = 16;
+const MOST_CHANGES: usize = 4 * 2 * MAX_REACH;
+/// Weaker threats decide nothing by themselves, so the board does not count them.
+const LEAST_COUNTED: Threat = Threat::DoubleThree;
+
+/// What is known about an empty point. It is frozen while a stone stands there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(32))]
+struct Cell {
+    keys: [u32; 4],
+    /// Four line ids, 16 bits each.
+    lines: u64,
+    /// Four classes, 4 bits each.
+    classes: ByColour<u16>,
+    threats: ByColour<Threat>,
+    point: Point,
+}
+
+/// An empty point with one line altered by a move.
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub point: Point,
+    pub before: [LineId; 4],
+    pub after: [LineId; 4],
+}
+
+/// Whole-board facts, small enough to copy on every move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Summary {
+    forcing: ByColour<PointSet>,
+    counts: ByColour<[u16; 16]>,
+    hash: u64,
+}
+
+/// What it takes to undo one move.
+#[derive(Clone)]
+struct Step {
+    summary: Summary,
+    point: Point,
+    changed: usize,
+    cells: [Cell; MOST_CHANGES],
+    new_lines: [u64; MOST_CHANGES],
+}
+
+/// How a stone alters the neighbour that one bit of a neighbour mask stands for.
+#[derive(Clone, Copy, Default)]
+struct Neighbour {
+    index_step: i32,
+    key_step: ByColour<u32>,
+}
+
+/// A board that knows what a stone of either colour would make on every empty point.
+///
+/// It is built for speed and trusts its caller: it plays any empty point, and does not notice
+/// that a game has ended. Questions about a point that is not empty get meaningless answers.
+#[derive(Clone)]
+pub struct Board {
+    rule: Rule,
+    size: Size,
+    to_move: Colour,
+    table: &'static LineTable,
+    threat_tables: ByColour<&'static ThreatTable>,
+    neighbours: [Neighbour; 4 * LANE],
+    cells: Box<[Cell; Point::SLOTS]>,
+    /// For each direction and line, its empty points as bits, from bit `MAX_REACH` up.
+    gaps: [[u32; 64]; 4],
+    empty: PointSet,
+    summary: Summary,
+    steps: Vec<Step>,
+    ply: usize,
+}
+
+impl Board {
+    pub fn new(position: &Position) -> Board {
+        let mut board = Board::blank(position.rule(), position.size());
+        for (point, colour) in position.stones() {
+            board.to_move = colour;
+            board.make(point);
+            board.ply = 0;
+        }
+        board.to_move = position.to_move();
+        board
+    }
+
+    fn blank(rule: Rule, size: Size) -> Board {
+        let table = LineTable::of(rule);
+        let threat_tables = ByColour::from_fn(|colour| Threat::table(rule.restricts(colour)));
+        let neighbours = std::array::from_fn(|bit| {
+            let (dx, dy) = DIRECTIONS[bit / LANE];
+            let offset = (bit % LANE) as i32 - MAX_REACH as i32;
+            if offset == 0 || offset.unsigned_abs() as usize > table.reach() {
+                return Neighbour::default();
+            }
+            let key_step = ByColour::from_fn(|colour| table.key_step(-offset, colour));
+            Neighbour { index_step: offset * Point::index_step(dx, dy), key_step }
+        });
+        let cells = Box::new(std::array::from_fn(|index| {
+            blank_cell(table, threat_tables, size, Point::from_index(index))
+        }));
+        let mut board = Board {
+            rule,
+            size,
+            to_move: Colour::Black,
+            table,
+            threat_tables,
+            neighbours,
+            cells,
+            gaps: [[0; 64]; 4],
+            empty: PointSet::EMPTY,
+            summary: Summary::default(),
+            steps: Vec::new(),
+            ply: 0,
+        };
+        board.summary.hash = mix(((rule as u64 + 1) << 32) + size.get() as u64);
+        size.points().for_each(|point| board.toggle_empty(point));
+        board
+    }
+
+    #[inline]
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    #[inline]
+    pub fn to_move(&self) -> Colour {
+        self.to_move
+    }
+
+    /// Moves made since [`Board::new`].
+    #[inline]
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
+    /// Covers the stones, the side to move, the rule and the size.
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        self.summary.hash ^ (self.to_move as u64).wrapping_neg()
+    }
+
+    /// The hash that a move on `point` would lead to.
+    #[inline]
+    pub fn hash_after(&self, point: Point) -> u64 {
+        !self.hash() ^ stone_hash(point, self.to_move)
+    }
+
+    #[inline]
+    pub fn empty_points(&self) -> &PointSet {
+        &self.empty
+    }
+
+    #[inline]
+    pub fn threat(&self, point: Point, colour: Colour) -> Threat {
+        self.cells[point.index()].threats[colour]
+    }
+
+    /// The class along the row, the column and the two diagonals.
+    #[inline]
+    pub fn classes(&self, point: Point, colour: Colour) -> [Class; 4] {
+        unpack(self.cells[point.index()].classes[colour])
+    }
+
+    #[inline]
+    pub fn lines(&self, point: Point) -> [LineId; 4] {
+        line_ids(self.cells[point.index()].lines)
+    }
+
+    /// How many points hold `threat`, which must be `DoubleThree` or stronger.
+    #[inline]
+    pub fn count(&self, colour: Colour, threat: Threat) -> usize {
+        debug_assert!(threat >= LEAST_COUNTED);
+        usize::from(self.summary.counts[colour][threat as usize])
+    }
+
+    /// The points where `colour` would make a four or a five.
+    #[inline]
+    pub fn forcing_points(&self, colour: Colour) -> PointSet {
+        self.summary.forcing[colour]
+    }
+
+    /// The move that led from `ply` to the next.
+    #[inline]
+    pub fn move_at(&self, ply: usize) -> Point {
+        self.steps[..self.ply][ply].point
+    }
+
+    /// What the move at `ply` did to the points around it.
+    #[inline]
+    pub fn changes(&self, ply: usize) -> impl Iterator<Item = Change> {
+        let step = &self.steps[..self.ply][ply];
+        step.cells[..step.changed].iter().zip(&step.new_lines).map(|(cell, &after)| Change {
+            point: cell.point,
+            before: line_ids(cell.lines),
+            after: line_ids(after),
+        })
+    }
+
+    /// Puts a stone of the side to move on the empty `point`.
+    pub fn make(&mut self, point: Point) {
+        debug_assert!(self.empty.contains(point));
+        let (colour, own) = (self.to_move, self.cells[point.index()]);
+        let mut around = self.empty_neighbours(point);
+        self.toggle_empty(point);
+        if self.ply == self.steps.len() {
+            self.add_step();
+        }
+        let (step, summary) = (&mut self.steps[self.ply], &mut self.summary);
+        (step.summary, step.point) = (*summary, point);
+        summary.hash ^= stone_hash(point, colour);
+        summary.replace(point, own.threats, ByColour::new(Threat::None, Threat::None));
+        let mut changed = 0;
+        while around != 0 {
+            let bit = around.trailing_zeros() as usize;
+            around &= around - 1;
+            let (direction, neighbour) = (bit / LANE, self.neighbours[bit]);
+            let cell = &mut self.cells[shifted(point, neighbour.index_step).index()];
+            step.cells[changed] = *cell;
+            cell.keys[direction] += neighbour.key_step[colour];
+            let line = self.table.line(cell.keys[direction]);
+            cell.lines &= !(0xffff << (16 * direction));
+            cell.lines |= u64::from(line.id) << (16 * direction);
+            step.new_lines[changed] = cell.lines;
+            changed += 1;
+            let before = cell.threats;
+            for side in Colour::ALL {
+                let others = cell.classes[side] & !(15 << (4 * direction));
+                cell.classes[side] = others | (line.classes[side] as u16) << (4 * direction);
+                cell.threats[side] = self.threat_tables[side][usize::from(cell.classes[side])];
+            }
+            summary.replace(cell.point, before, cell.threats);
+        }
+        step.changed = changed;
+        self.ply += 1;
+        self.to_move = !colour;
+    }
+
+    /// Takes back the last [`Board::make`].
+    pub fn undo(&mut self) {
+        self.ply -= 1;
+        self.to_move = !self.to_move;
+        let step = &self.steps[self.ply];
+        for cell in &step.cells[..step.changed] {
+            self.cells[cell.point.index()] = *cell;
+        }
+        self.summary = step.summary;
+        self.toggle_empty(step.point);
+    }
+
+    /// The empty points of one line through `point` where a stone of colour `stone` would change
+    /// `colour`'s class at `point` to one that `wanted` accepts.
+    #[inline]
+    pub fn points_that_make(
+        &self,
+        (point, direction): (Point, usize),
+        stone: Colour,
+        colour: Colour,
+        wanted: impl Fn(Class) -> bool,
+    ) -> ArrayVec<Point, { 2 * MAX_REACH }> {
+        let key = self.cells[point.index()].keys[direction];
+        let mut around = self.empty_in_line(point, direction);
+        let mut found = ArrayVec::new();
+        while around != 0 {
+            let neighbour = self.neighbours[direction * LANE + around.trailing_zeros() as usize];
+            let offset = around.trailing_zeros() as i32 - MAX_REACH as i32;
+            around &= around - 1;
+            if wanted(self.table.line(key + self.table.key_step(offset, stone)).classes[colour]) {
+                found.push(shifted(point, neighbour.index_step));
+            }
+        }
+        found
+    }
+
+    /// Whether Black may not play the empty `point`, whoever is to move.
+    #[inline]
+    pub fn is_forbidden(&mut self, point: Point) -> bool {
+        match self.threat(point, Colour::Black) {
+            Threat::Foul => true,
+            Threat::SuspectThree | Threat::SuspectFour => self.makes_two_real_threes(point),
+            _ => false,
+        }
+    }
+
+    fn makes_two_real_threes(&mut self, point: Point) -> bool {
+        let black = Colour::Black;
+        let classes = self.classes(point, black);
+        let extensions: ArrayVec<_, 4> = (0..4)
+            .filter(|&direction| classes[direction] == Class::OpenThree)
+            .map(|d| self.points_that_make((point, d), black, black, |c| c == Class::OpenFour))
+            .collect();
+        let mover = std::mem::replace(&mut self.to_move, black);
+        self.make(point);
+        let mut is_playable = |p| self.threat(p, black) != Threat::Five && !self.is_forbidden(p);
+        let threes = extensions.iter().filter(|points| points.iter().any(|&p| is_playable(p)));
+        let forbidden = threes.take(2).count() == 2;
+        self.undo();
+        self.to_move = mover;
+        forbidden
+    }
+
+    #[cold]
+    fn add_step(&mut self) {
+        let cell = self.cells[0];
+        self.steps.push(Step {
+            summary: self.summary,
+            point: cell.point,
+            changed: 0,
+            cells: [cell; MOST_CHANGES],
+            new_lines: [0; MOST_CHANGES],
+        });
+    }
+
+    #[inline]
+    fn empty_in_line(&self, point: Point, direction: usize) -> u32 {
+        let (line, place) = line_places(point)[direction];
+        let side = (1 << self.table.reach()) - 1;
+        let window = side << (MAX_REACH + 1) | side << (MAX_REACH - self.table.reach());
+        self.gaps[direction][line] >> place & window
+    }
+
+    #[inline]
+    fn empty_neighbours(&self, point: Point) -> u64 {
+        (0..4).fold(0, |mask, d| mask | u64::from(self.empty_in_line(point, d)) << (d * LANE))
+    }
+
+    #[inline]
+    fn toggle_empty(&mut self, point: Point) {
+        for (gaps, (line, place)) in self.gaps.iter_mut().zip(line_places(point)) {
+            gaps[line] ^= 1 << (place + MAX_REACH);
+        }
+        self.empty.set(point, !self.empty.contains(point));
+    }
+}
+
+impl Summary {
+    #[inline(always)]
+    fn replace(&mut self, point: Point, before: ByColour<Threat>, after: ByColour<Threat>) {
+        // Adding 8 sets bit 4 of a counted threat only, so one branch tests all four.
+        const _: () = assert!(LEAST_COUNTED as u8 == 8);
+        let bits = |colour| (before[colour] as u8 + 8) | (after[colour] as u8 + 8);
+        if (bits(Colour::Black) | bits(Colour::White)) & 16 == 0 {
+            return;
+        }
+        for colour in Colour::ALL {
+            let counts = &mut self.counts[colour];
+            counts[before[colour] as usize] -= u16::from(before[colour] >= LEAST_COUNTED);
+            counts[after[colour] as usize] += u16::from(after[colour] >= LEAST_COUNTED);
+            self.forcing[colour].set(point, after[colour].is_forcing());
+        }
+    }
+}
+
+fn blank_cell(
+    table: &LineTable,
+    threat_tables: ByColour<&ThreatTable>,
+    size: Size,
+    point: Point,
+) -> Cell {
+    let room = |dx: i32, dy: i32| {
+        (1..=table.reach() as i32).map_while(|n| size.offset(point, n * dx, n * dy)).count()
+    };
+    let keys = DIRECTIONS.map(|(dx, dy)| table.empty_key(room(-dx, -dy), room(dx, dy)));
+    let lines = keys.map(|key| table.line(key));
+    let classes = ByColour::from_fn(|colour| {
+        lines.iter().rev().fold(0, |packed, line| packed << 4 | line.classes[colour] as u16)
+    });
+    Cell {
+        keys,
+        lines: lines.iter().rev().fold(0, |packed, line| packed << 16 | u64::from(line.id)),
+        classes,
+        threats: ByColour::from_fn(|colour| threat_tables[colour][usize::from(classes[colour])]),
+        point,
+    }
+}
+
+/// For each direction, the number of the line through `point` and the point's place along it.
+#[inline]
+fn line_places(point: Point) -> [(usize, usize); 4] {
+    let (x, y) = (point.x(), point.y());
+    [(y, x), (x, y), (x + 31 - y, x), (x + y, x)]
+}
+
+#[inline]
+fn shifted(point: Point, index_step: i32) -> Point {
+    Point::from_index(point.index().wrapping_add_signed(index_step as isize))
+}
+
+#[inline]
+fn line_ids(packed: u64) -> [LineId; 4] {
+    std::array::from_fn(|direction| (packed >> (16 * direction)) as LineId)
+}
+
+#[inline]
+fn stone_hash(point: Point, colour: Colour) -> u64 {
+    mix((2 * point.index() + colour as usize + 1) as u64)
+}
+
+/// SplitMix64's output function: as cheap as a table look-up, with no table to keep in cache.
+#[inline]
+fn mix(seed: u64) -> u64 {
+    let mut z = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}

@@ -1,0 +1,9 @@
+//! Incremental line patterns and threats: the board that searches run on.
+
+mod board;
+mod line;
+mod threat;
+
+pub use board::{Board, Change};
+pub use line::{Class, LineId, LineShape, LineTable, Square};
+pub use threat::Threat;
