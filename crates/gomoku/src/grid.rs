@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::point::DIRECTIONS;
-use crate::{Colour, Point, Rule, Size};
+use crate::{Colour, Point, PointSet, Rule, Size};
 
 type Direction = (i32, i32);
 
@@ -34,6 +34,7 @@ impl fmt::Display for Foul {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub size: Size,
+    pub dead: PointSet,
     stones: [Option<Colour>; Point::SLOTS],
 }
 
@@ -45,7 +46,7 @@ struct Row {
 
 impl Grid {
     pub fn new(size: Size) -> Grid {
-        Grid { size, stones: [None; Point::SLOTS] }
+        Grid { size, dead: PointSet::EMPTY, stones: [None; Point::SLOTS] }
     }
 
     pub fn get(&self, point: Point) -> Option<Colour> {
@@ -81,13 +82,18 @@ impl Grid {
         })
     }
 
+    /// A dead point ends a line as the edge does.
+    fn offset(&self, from: Point, dx: i32, dy: i32) -> Option<Point> {
+        self.size.offset(from, dx, dy).filter(|&point| !self.dead.contains(point))
+    }
+
     fn row(&self, point: Point, colour: Colour, (dx, dy): Direction) -> Row {
         let mut length = 1;
         let ends = [-1, 1].map(|sign| {
-            let mut next = self.size.offset(point, sign * dx, sign * dy);
+            let mut next = self.offset(point, sign * dx, sign * dy);
             while let Some(stone) = next.filter(|&p| self.get(p) == Some(colour)) {
                 length += 1;
-                next = self.size.offset(stone, sign * dx, sign * dy);
+                next = self.offset(stone, sign * dx, sign * dy);
             }
             next
         });

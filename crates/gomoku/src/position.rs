@@ -1,7 +1,9 @@
 use std::fmt;
 
 use crate::grid::Grid;
-use crate::{ByColour, Colour, Foul, Move, NotationError, Outcome, Point, Rule, Size, parse_moves};
+use crate::{
+    ByColour, Colour, Foul, Move, NotationError, Outcome, Point, PointSet, Rule, Size, parse_moves,
+};
 
 /// Stones as the input gave them, not yet checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,6 +11,8 @@ pub struct Setup {
     pub rule: Rule,
     pub size: Size,
     pub stones: ByColour<Vec<Point>>,
+    /// Points that belong to neither side and end a line as the edge does.
+    pub dead: Vec<Point>,
     pub to_move: Colour,
 }
 
@@ -30,6 +34,8 @@ pub enum PositionError {
     Move { number: usize, cause: MoveError },
     #[error("{colour} stones: {cause}")]
     Stone { colour: Colour, cause: MoveError },
+    #[error("dead points: {0}")]
+    Dead(MoveError),
     #[error("both sides have a winning row")]
     TwoWinners,
 }
@@ -75,6 +81,10 @@ impl Position {
                 position.grid.set(point, Some(colour));
             }
         }
+        for &point in &setup.dead {
+            position.check_vacant(point).map_err(PositionError::Dead)?;
+            position.grid.dead.insert(point);
+        }
         let has_won = Colour::ALL.map(|colour| {
             setup.stones[colour].iter().any(|&p| position.grid.wins_at(setup.rule, p, colour))
         });
@@ -115,6 +125,10 @@ impl Position {
 
     pub fn stones(&self) -> impl Iterator<Item = (Point, Colour)> {
         self.size().points().filter_map(|point| Some((point, self.stone(point)?)))
+    }
+
+    pub fn dead_points(&self) -> PointSet {
+        self.grid.dead
     }
 
     /// The foul that Black would make on `point`, whoever is to move. Always `None` outside renju.
@@ -176,13 +190,13 @@ impl Position {
     }
 
     fn is_full(&self) -> bool {
-        self.size().points().all(|point| self.stone(point).is_some())
+        self.size().points().all(|point| self.check_vacant(point).is_err())
     }
 
     fn check_vacant(&self, point: Point) -> Result<(), MoveError> {
         if !self.size().contains(point) {
             Err(MoveError::OffBoard(point, self.size()))
-        } else if self.stone(point).is_some() {
+        } else if self.stone(point).is_some() || self.grid.dead.contains(point) {
             Err(MoveError::Occupied(point))
         } else {
             Ok(())
@@ -190,7 +204,7 @@ impl Position {
     }
 }
 
-/// A diagram with row 1 at the bottom: `X` is Black, `O` White and `*` a forbidden point.
+/// A diagram with row 1 at the bottom: `X` Black, `O` White, `*` forbidden and `#` dead.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let side = self.size().get();
@@ -200,6 +214,7 @@ impl fmt::Display for Position {
                 f.write_str(match self.stone(point) {
                     Some(Colour::Black) => " X",
                     Some(Colour::White) => " O",
+                    None if self.grid.dead.contains(point) => " #",
                     None if self.foul(point).is_some() => " *",
                     None => " .",
                 })?;

@@ -73,6 +73,8 @@ pub struct Board {
     cells: Box<[Cell; Point::SLOTS]>,
     /// For each direction and line, its empty points as bits, from bit `MAX_REACH` up.
     gaps: [[u32; 64]; 4],
+    /// For each point, the neighbours that its lines reach, as a neighbour mask.
+    in_reach: Box<[u64; Point::SLOTS]>,
     empty: PointSet,
     summary: Summary,
     steps: Vec<Step>,
@@ -81,7 +83,7 @@ pub struct Board {
 
 impl Board {
     pub fn new(position: &Position) -> Board {
-        let mut board = Board::blank(position.rule(), position.size());
+        let mut board = Board::blank(position.rule(), position.size(), position.dead_points());
         for (point, colour) in position.stones() {
             board.to_move = colour;
             board.make(point);
@@ -91,7 +93,7 @@ impl Board {
         board
     }
 
-    fn blank(rule: Rule, size: Size) -> Board {
+    fn blank(rule: Rule, size: Size, dead: PointSet) -> Board {
         let table = LineTable::of(rule);
         let threat_tables = ByColour::from_fn(|colour| Threat::table(rule.restricts(colour)));
         let neighbours = std::array::from_fn(|bit| {
@@ -103,8 +105,15 @@ impl Board {
             let key_step = ByColour::from_fn(|colour| table.key_step(-offset, colour));
             Neighbour { index_step: offset * Point::index_step(dx, dy), key_step }
         });
+        let mut in_reach = Box::new([0; Point::SLOTS]);
         let cells = Box::new(std::array::from_fn(|index| {
-            blank_cell(table, threat_tables, size, Point::from_index(index))
+            let point = Point::from_index(index);
+            let rooms = rooms(point, table.reach(), size, &dead);
+            for (direction, [behind, ahead]) in rooms.into_iter().enumerate() {
+                let lane = ((1 << (behind + 1 + ahead)) - 1) << (MAX_REACH - behind);
+                in_reach[index] |= (lane ^ 1 << MAX_REACH) << (direction * LANE);
+            }
+            blank_cell(table, threat_tables, rooms, point)
         }));
         let mut board = Board {
             rule,
@@ -115,13 +124,20 @@ impl Board {
             neighbours,
             cells,
             gaps: [[0; 64]; 4],
+            in_reach,
             empty: PointSet::EMPTY,
             summary: Summary::default(),
             steps: Vec::new(),
             ply: 0,
         };
         board.summary.hash = mix(((rule as u64 + 1) << 32) + size.get() as u64);
-        size.points().for_each(|point| board.toggle_empty(point));
+        for point in size.points() {
+            if dead.contains(point) {
+                board.summary.hash ^= mix(!(point.index() as u64));
+            } else {
+                board.toggle_empty(point);
+            }
+        }
         board
     }
 
@@ -326,9 +342,8 @@ impl Board {
     #[inline]
     fn empty_in_line(&self, point: Point, direction: usize) -> u32 {
         let (line, place) = line_places(point)[direction];
-        let side = (1 << self.table.reach()) - 1;
-        let window = side << (MAX_REACH + 1) | side << (MAX_REACH - self.table.reach());
-        self.gaps[direction][line] >> place & window
+        let window = (self.in_reach[point.index()] >> (direction * LANE)) as u16;
+        self.gaps[direction][line] >> place & u32::from(window)
     }
 
     #[inline]
@@ -363,16 +378,22 @@ impl Summary {
     }
 }
 
+/// For each direction, how many squares behind and ahead of `point` can hold a stone.
+fn rooms(point: Point, reach: usize, size: Size, dead: &PointSet) -> [[usize; 2]; 4] {
+    let room = |dx: i32, dy: i32| {
+        let squares = (1..=reach as i32).map_while(|n| size.offset(point, n * dx, n * dy));
+        squares.take_while(|&square| !dead.contains(square)).count()
+    };
+    DIRECTIONS.map(|(dx, dy)| [room(-dx, -dy), room(dx, dy)])
+}
+
 fn blank_cell(
     table: &LineTable,
     threat_tables: ByColour<&ThreatTable>,
-    size: Size,
+    rooms: [[usize; 2]; 4],
     point: Point,
 ) -> Cell {
-    let room = |dx: i32, dy: i32| {
-        (1..=table.reach() as i32).map_while(|n| size.offset(point, n * dx, n * dy)).count()
-    };
-    let keys = DIRECTIONS.map(|(dx, dy)| table.empty_key(room(-dx, -dy), room(dx, dy)));
+    let keys = rooms.map(|[behind, ahead]| table.empty_key(behind, ahead));
     let lines = keys.map(|key| table.line(key));
     let classes = ByColour::from_fn(|colour| {
         lines.iter().rev().fold(0, |packed, line| packed << 4 | line.classes[colour] as u16)
