@@ -1,0 +1,181 @@
+//! The character file.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Key;
+
+const FORMAT_VERSION: i64 = 1;
+/// What fits in a speech bubble, in characters.
+pub(crate) const MAX_LINE: usize = 200;
+pub(crate) const MOVE_PLACEHOLDER: &str = "{move}";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pose {
+    Idle,
+    Thinking,
+    Confident,
+    Worried,
+    Happy,
+    Sad,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CharacterError {
+    #[error("the file is larger than {} bytes", Character::MAX_BYTES)]
+    TooLarge,
+    #[error("line {0} is not UTF-8: save the file as UTF-8")]
+    Encoding(usize),
+    #[error("{0}")]
+    Syntax(#[from] toml::de::Error),
+    #[error(
+        "the file must start with `version = {FORMAT_VERSION}`, the format that this release reads"
+    )]
+    Version,
+    #[error("[name] must give the character's name in each language, such as en = \"Kon\"")]
+    Unnamed,
+    #[error("[keys.{key}] has no lines in {language:?}")]
+    NoLines { key: Key, language: String },
+    #[error("[keys.{key}] has lines in {language:?}, a language that [name] does not list")]
+    UnlistedLanguage { key: Key, language: String },
+    #[error("[keys.{key}] {language}, entry {number}: {problem}")]
+    Line { key: Key, language: String, number: usize, problem: &'static str },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+struct Entry {
+    pose: Pose,
+    #[serde(flatten)]
+    lines: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    version: i64,
+    name: BTreeMap<String, String>,
+    #[serde(default)]
+    persona: String,
+    keys: BTreeMap<Key, Entry>,
+}
+
+/// A checked character: every key has a pose, and lines in each of the character's languages.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Character(File);
+
+impl Character {
+    /// The largest file that [`Character::parse`] accepts.
+    pub const MAX_BYTES: usize = 4 << 20;
+
+    /// Kon, the fox of the boat shrine, in English, Korean and Japanese.
+    pub fn shipped() -> Character {
+        Character::parse(include_bytes!("../characters/kon.toml"))
+            .expect("the shipped character is valid")
+    }
+
+    /// Reads a character file: TOML in UTF-8, or in UTF-16 with a byte order mark.
+    pub fn parse(bytes: &[u8]) -> Result<Character, CharacterError> {
+        if bytes.len() > Character::MAX_BYTES {
+            return Err(CharacterError::TooLarge);
+        }
+        let text = decode(bytes)?;
+        // The version comes first, since a later format may fail in any other way.
+        let version = text.parse::<toml::Table>()?.get("version").and_then(toml::Value::as_integer);
+        if version != Some(FORMAT_VERSION) {
+            return Err(CharacterError::Version);
+        }
+        let file: File = toml::from_str(&text)?;
+        if file.name.is_empty() || file.name.values().any(|name| name.trim().is_empty()) {
+            return Err(CharacterError::Unnamed);
+        }
+        Key::all().try_for_each(|key| file.check(key))?;
+        Ok(Character(file))
+    }
+
+    /// The character's name in each of its languages.
+    pub fn names(&self) -> &BTreeMap<String, String> {
+        &self.0.name
+    }
+
+    /// A sentence on who the character is, for an LLM.
+    pub fn persona(&self) -> &str {
+        &self.0.persona
+    }
+
+    pub fn pose(&self, key: Key) -> Pose {
+        self.0.keys[&key].pose
+    }
+
+    /// The lines as written, never empty. They are in [`Character::language_for`] `language`.
+    pub fn lines(&self, key: Key, language: &str) -> &[String] {
+        &self.0.keys[&key].lines[self.language_for(language)]
+    }
+
+    /// `wanted` if the character speaks it, or its base (`ko` for `ko-KR`), or English, or else
+    /// the first of its languages.
+    pub fn language_for(&self, wanted: &str) -> &str {
+        let base = wanted.split('-').next().unwrap_or(wanted);
+        let spoken = |tag: &str| self.0.name.keys().find(|own| own.eq_ignore_ascii_case(tag));
+        let found = [wanted, base, "en"].into_iter().find_map(spoken);
+        found.or(self.0.name.keys().next()).expect("a checked character has a language")
+    }
+}
+
+impl File {
+    fn check(&self, key: Key) -> Result<(), CharacterError> {
+        let none = BTreeMap::new();
+        let written = self.keys.get(&key).map_or(&none, |entry| &entry.lines);
+        if let Some(language) = written.keys().find(|tag| !self.name.contains_key(*tag)).cloned() {
+            return Err(CharacterError::UnlistedLanguage { key, language });
+        }
+        for language in self.name.keys().cloned() {
+            let lines = written.get(&language).map_or(&[][..], Vec::as_slice);
+            if lines.is_empty() {
+                return Err(CharacterError::NoLines { key, language });
+            }
+            let mut problems =
+                (1..).zip(lines).filter_map(|(n, line)| Some((n, problem(key, line)?)));
+            if let Some((number, problem)) = problems.next() {
+                return Err(CharacterError::Line { key, language, number, problem });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Why `line` cannot be said for `key`.
+pub(crate) fn problem(key: Key, line: &str) -> Option<&'static str> {
+    if line.trim().is_empty() {
+        Some("the line is blank")
+    } else if line.chars().count() > MAX_LINE {
+        Some("the line is longer than 200 characters")
+    } else if line.contains(char::is_control) {
+        Some("the line holds a line break or another control character")
+    } else if line.contains(MOVE_PLACEHOLDER) && !key.has_move() {
+        Some("this key is not about a move, so {move} has no value")
+    } else if line.replace(MOVE_PLACEHOLDER, "").contains(['{', '}']) {
+        Some("the only placeholder is {move}")
+    } else {
+        None
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<String, CharacterError> {
+    let line_at =
+        |end: usize| CharacterError::Encoding(bytes[..end].split(|&byte| byte == b'\n').count());
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = rest.as_chunks();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        String::from_utf16(&units).ok().filter(|_| odd.is_empty()).ok_or_else(|| line_at(0))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => match std::str::from_utf8(bytes) {
+            Ok(text) => Ok(text.trim_start_matches('\u{feff}').to_owned()),
+            Err(error) => Err(line_at(error.valid_up_to())),
+        },
+    }
+}

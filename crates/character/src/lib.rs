@@ -1,0 +1,22 @@
+//! A game character: when it speaks, and what it says.
+//!
+//! Both are pure functions of the game's seed, the ply and the [`Key`], so a replayed game says
+//! the same things. The `llm` feature adds `llm`, which can change a line's words and nothing else.
+//!
+//! ```
+//! use kifune_character::{Character, Cue, Key, Pose};
+//!
+//! let cue = Cue { seed: 7, ply: 0, key: Key::Greet, language: "ko", point: None };
+//! let remark = Character::shipped().remark(&cue, &[]).expect("it always greets");
+//! assert_eq!((remark.pose, remark.language.as_str()), (Pose::Happy, "ko"));
+//! ```
+
+mod character;
+mod key;
+#[cfg(feature = "llm")]
+pub mod llm;
+mod speech;
+
+pub use character::{Character, CharacterError, Pose};
+pub use key::Key;
+pub use speech::{Cue, Remark};

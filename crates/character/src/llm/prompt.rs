@@ -1,0 +1,83 @@
+//! What the model is told. Nothing that a player typed goes in.
+
+use serde_json::{Value, json};
+
+use super::{Brief, Outlook};
+use crate::Key;
+
+pub(super) fn messages(persona: &str, brief: &Brief) -> Value {
+    let (language, examples) = language(&brief.language);
+    let system = format!(
+        "You reword the lines of a character who is playing a board game. {persona} \
+         Say the line again in other words, in {language}. Keep its meaning and its length, keep \
+         {{move}} as it is, and answer with the new line only."
+    );
+    let mut messages = vec![json!({"role": "system", "content": system})];
+    // Small models follow examples far better than instructions.
+    for (key, (line, reworded)) in [Key::Think, Key::BlockFive].into_iter().zip(examples) {
+        messages.push(request(key, Some(Outlook::Even), line));
+        messages.push(json!({"role": "assistant", "content": reworded}));
+    }
+    messages.push(request(brief.key, brief.outlook, &brief.line));
+    Value::Array(messages)
+}
+
+fn request(key: Key, outlook: Option<Outlook>, line: &str) -> Value {
+    let outlook = match outlook {
+        Some(Outlook::Ahead) => " You are ahead.",
+        Some(Outlook::Even) => " The game is even.",
+        Some(Outlook::Behind) => " You are behind.",
+        None => "",
+    };
+    json!({"role": "user", "content": format!("Facts: {}{outlook}\nLine: {line}", fact(key))})
+}
+
+fn language(tag: &str) -> (String, &'static [(&'static str, &'static str)]) {
+    match tag {
+        "en" => (
+            "English".into(),
+            &[
+                ("Let me think about this.", "Give me a moment to think."),
+                ("I must block at {move}. That was close!", "So close! {move} it has to be."),
+            ],
+        ),
+        "ko" => (
+            "Korean".into(),
+            &[
+                ("생각 좀 해 볼게.", "잠깐만, 생각할 시간을 줘."),
+                ("{move}에 막아야지. 위험했다!", "위험했네! {move}에 막을게."),
+            ],
+        ),
+        "ja" => (
+            "Japanese".into(),
+            &[
+                ("少し考えさせて。", "ちょっと考える時間をおくれ。"),
+                ("{move}で止めなきゃ。危なかった！", "危ない危ない！{move}で止めるよ。"),
+            ],
+        ),
+        _ => (format!("the language with the tag {tag}"), &[]),
+    }
+}
+
+fn fact(key: Key) -> &'static str {
+    match key {
+        Key::WinFive => "You made five in a row.",
+        Key::BlockFive => "You blocked your opponent's five.",
+        Key::OpenFour => "You made a four that is open at both ends.",
+        Key::DoubleThreat => "You made two threats at once.",
+        Key::BlockOpenFour => "You stopped an open three from becoming an open four.",
+        Key::Four => "You made a four.",
+        Key::BlockFour => "You stopped your opponent from making a four.",
+        Key::OpenThree => "You made an open three.",
+        Key::BlockThree => "You stopped your opponent from making a three.",
+        Key::Three => "You made a three.",
+        Key::Develop => "You played a quiet move.",
+        Key::Greet => "The game is starting.",
+        Key::Win => "You won the game.",
+        Key::Lose => "You lost the game.",
+        Key::Draw => "The game is a draw.",
+        Key::Rematch => "A rematch is starting.",
+        Key::Crisis => "Your opponent made a threat.",
+        Key::Think => "It is your turn.",
+    }
+}

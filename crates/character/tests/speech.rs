@@ -1,0 +1,133 @@
+//! When the character speaks, what it says, and which files it loads.
+
+use std::collections::{HashMap, HashSet};
+
+use kifune_character::{Character, Cue, Key, Remark};
+
+const SHIPPED: &str = include_str!("../characters/kon.toml");
+
+fn cue(seed: u64, ply: usize, key: Key) -> Cue<'static> {
+    Cue { seed, ply, key, language: "en", point: Some("h8") }
+}
+
+/// A file in which every key has these English lines.
+fn file_with(lines: &str) -> String {
+    let keys = Key::all().map(|key| format!("[keys.{key}]\npose = 'idle'\nen = [{lines}]\n"));
+    format!("version = 1\n[name]\nen = 'Test'\n{}", keys.collect::<String>())
+}
+
+fn parse(text: &str) -> Character {
+    Character::parse(text.as_bytes()).unwrap()
+}
+
+fn transcript(character: &Character, seed: u64) -> Vec<Remark> {
+    let mut said = Vec::new();
+    for (ply, key) in (0..20).flat_map(|ply| Key::all().map(move |key| (ply, key))) {
+        said.extend(character.remark(&cue(seed, ply, key), &said));
+    }
+    said
+}
+
+#[test]
+fn speaking_rates_are_within_two_points_over_ten_thousand_draws() {
+    let character = Character::shipped();
+    for key in Key::all() {
+        let expected = match key.name() {
+            "four" | "block_four" | "open_three" | "block_three" | "three" => 5_000,
+            "develop" | "think" => 2_000,
+            _ => 10_000,
+        };
+        for plies in [1, 100, 10_000] {
+            let cues = (0..10_000).map(|i| cue((i / plies) as u64, i % plies, key));
+            let spoken = cues.filter_map(|cue| character.remark(&cue, &[])).count();
+            let allowed = if expected == 10_000 { 0 } else { 200 };
+            assert!(spoken.abs_diff(expected) <= allowed, "{key}: {spoken} of 10,000");
+        }
+    }
+}
+
+#[test]
+fn a_rarely_spoken_key_still_uses_its_lines_evenly() {
+    let (character, mut counts) = (Character::shipped(), HashMap::new());
+    for remark in (0..30_000).filter_map(|seed| character.remark(&cue(seed, 4, Key::Think), &[])) {
+        *counts.entry(remark.text).or_insert(0) += 1;
+    }
+    assert_eq!(counts.len(), 6);
+    assert!(counts.values().all(|count| (850..1_150).contains(count)), "{counts:?}");
+}
+
+#[test]
+fn the_seed_decides_what_is_said_and_the_lines_never_decide_when() {
+    let character = Character::shipped();
+    assert_eq!(transcript(&character, 1), transcript(&character, 1));
+    assert_ne!(transcript(&character, 1), transcript(&character, 2));
+    let moments = |said: Vec<Remark>| said.iter().map(|r| (r.ply, r.key)).collect::<Vec<_>>();
+    let terse = parse(&file_with("'Hm.'"));
+    assert_eq!(moments(transcript(&terse, 1)), moments(transcript(&character, 1)));
+}
+
+#[test]
+fn no_line_comes_twice_running_unless_it_is_the_only_one() {
+    let repeats = |said: &[Remark]| said.windows(2).filter(|w| w[0].text == w[1].text).count();
+    for seed in 0..20 {
+        assert_eq!(repeats(&transcript(&parse(&file_with("'A', 'B', 'A'")), seed)), 0);
+        let said = transcript(&Character::shipped(), seed);
+        for key in Key::all() {
+            let for_key: Vec<_> = said.iter().filter(|r| r.key == key).cloned().collect();
+            assert_eq!(repeats(&for_key), 0, "{key}");
+        }
+    }
+    let said = transcript(&parse(&file_with("'A'")), 0);
+    assert_eq!(repeats(&said), said.len() - 1);
+}
+
+#[test]
+fn the_shipped_character_has_six_lines_a_key_in_three_languages() {
+    let character = Character::shipped();
+    for (key, language) in Key::all().flat_map(|key| ["en", "ko", "ja"].map(|tag| (key, tag))) {
+        assert_eq!(character.language_for(language), language);
+        let lines: HashSet<_> = character.lines(key, language).iter().collect();
+        assert!(lines.len() >= 6, "{key} {language}");
+    }
+    assert_eq!([character.language_for("ko-KR"), character.language_for("fr")], ["ko", "en"]);
+    let said = transcript(&character, 0);
+    assert!(
+        said.iter().any(|r| r.text.contains("h8")) && said.iter().all(|r| !r.text.contains('{'))
+    );
+}
+
+#[test]
+fn a_file_saved_on_windows_reads_the_same() {
+    let windows = format!("\u{feff}{}", SHIPPED.lines().collect::<Vec<_>>().join("\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(parse(&windows), Character::shipped());
+    assert_eq!(Character::parse(&utf16).unwrap(), Character::shipped());
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause_and_place() {
+    let good = file_with("'Hm.'");
+    let think = "[keys.think]\npose = 'idle'\nen = ['Hm.']\n";
+    let with_think = |body: &str| good.replace(think, &format!("[keys.think]\n{body}"));
+    let cases = [
+        (good.replace(think, ""), "[keys.think] has no lines in \"en\""),
+        (with_think("pose = 'idle'\nen = []"), "[keys.think] has no lines"),
+        (with_think("pose = 'idle'\nen = ['A', ' ']"), "entry 2: the line is blank"),
+        (with_think("pose = 'idle'\nen = ['{move}']"), "not about a move"),
+        (with_think("pose = 'idle'\nen = ['{name}']"), "only placeholder"),
+        (with_think("pose = 'idle'\nen = ['A']\nfr = ['B']"), "\"fr\""),
+        (with_think("pose = 'smug'\nen = ['A']"), "smug"),
+        (with_think("en = ['A']"), "pose"),
+        (good.replace("keys.think", "keys.thonk"), "thonk"),
+        (good.replace("en = 'Test'", "en = 'Test'\nko = 'T'"), "no lines in \"ko\""),
+        (good.replace("en = 'Test'", "en = 'Test"), "line 3"),
+        (good.replace("version = 1", "version = 2"), "version = 1"),
+        (" ".repeat(Character::MAX_BYTES + 1), "larger than"),
+    ];
+    for (text, expected) in cases {
+        let message = Character::parse(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message:?} lacks {expected:?}");
+    }
+    let latin1 = Character::parse(b"version = 1\n# caf\xe9").unwrap_err();
+    assert!(latin1.to_string().starts_with("line 2 is not UTF-8"));
+}
