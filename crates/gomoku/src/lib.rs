@@ -13,6 +13,7 @@
 
 mod grid;
 mod notation;
+mod opening;
 pub mod patterns;
 mod point;
 mod position;
@@ -21,6 +22,7 @@ mod rule;
 pub use grid::Foul;
 pub use kifune_core::{ByColour, Colour, Outcome};
 pub use notation::{NotationError, parse_moves, parse_points};
+pub use opening::{SwapChoice, SwapRule};
 pub use point::{Move, Point, PointSet, Size, SizeError};
 pub use position::{MoveError, Position, PositionError, Setup};
 pub use rule::{Rule, UnknownRule};

@@ -68,6 +68,21 @@ impl Position {
         Ok(position)
     }
 
+    /// As [`Position::from_moves`], but a foul that is played past does not end the game: strings
+    /// in puzzle collections often just list the stones, in an order that no game could take.
+    pub fn from_stone_list(rule: Rule, size: Size, moves: &str) -> Result<Position, PositionError> {
+        let mut position = Position::new(rule, size);
+        let mut fouled = false;
+        for (i, next) in parse_moves(moves)?.into_iter().enumerate() {
+            if fouled {
+                position.outcome = None;
+            }
+            fouled = next.point().is_some_and(|point| position.mover_fouls(point));
+            position.play(next).map_err(|cause| PositionError::Move { number: i + 1, cause })?;
+        }
+        Ok(position)
+    }
+
     /// Stone counts need not match. A winning row makes the game over; fouls do not, since a
     /// set-up does not say which stone came last.
     pub fn from_setup(setup: &Setup) -> Result<Position, PositionError> {

@@ -1,0 +1,89 @@
+//! Positions judged by other referees. They are other people's work, so they live outside the
+//! repository, in `../shared/data/gomoku/rules`.
+
+use std::io::Write;
+use std::path::Path;
+
+use kifune_gomoku::{Colour, Outcome, Position, Rule, Size, parse_points};
+use serde_json::Value;
+
+use crate::{forbidden, outcome_after, point, renju, setup};
+
+/// These count a three whose straight-four point also makes a five; RIF does not.
+const DISPUTED: [&str; 2] = ["realcore_15", "realcore_16"];
+
+fn read(name: &str) -> Option<String> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/gomoku/rules");
+    if !folder.is_dir() {
+        // `eprintln!` would be captured by the test harness, and the notice lost.
+        let _ = writeln!(std::io::stderr(), "skipped: {name} needs ../shared/data/gomoku/rules");
+        return None;
+    }
+    Some(std::fs::read_to_string(folder.join(name)).unwrap())
+}
+
+fn cases(text: &str) -> Vec<Value> {
+    let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(!cases.is_empty());
+    cases
+}
+
+fn word(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+fn list(value: &Value) -> String {
+    value.as_array().unwrap().iter().map(word).collect()
+}
+
+#[test]
+fn forbidden_points_of_games_match_three_referees() {
+    let Some(table) = read("forbidden.tsv") else { return };
+    assert!(table.lines().count() > 1);
+    for row in table.lines().skip(1) {
+        let fields: Vec<_> = row.split('\t').collect();
+        let position = Position::from_stone_list(Rule::Renju, Size::STANDARD, fields[0]).unwrap();
+        let mut expected = parse_points(fields[1].trim_matches('-')).unwrap();
+        expected.sort();
+        assert_eq!(forbidden(&position), expected, "{row}");
+    }
+}
+
+#[test]
+fn forbidden_points_of_diagrams_match_their_authors() {
+    let files = [
+        "forbidden-quintet/positions.jsonl",
+        "forbidden-realcore/positions.jsonl",
+        "rules-alphagomoku/forbidden.jsonl",
+    ];
+    for case in files.into_iter().filter_map(read).flat_map(|text| cases(&text)) {
+        let id = word(&case["id"]);
+        let position = renju(&list(&case["black"]), &list(&case["white"]));
+        let found = forbidden(&position);
+        let [fouls, legal] = ["forbidden", "legal"].map(|k| parse_points(&list(&case[k])).unwrap());
+        let agrees = fouls.iter().all(|p| found.contains(p))
+            && !legal.iter().any(|p| found.contains(p))
+            && (case["complete"] == false || found.len() == fouls.len());
+        assert_eq!(agrees, !DISPUTED.contains(&id), "{id}: found {found:?} on\n{position}");
+        for (at, kind) in case["kinds"].as_object().into_iter().flatten() {
+            assert_eq!(format!("{:?}", position.foul(point(at)).unwrap()), word(kind), "{id}");
+        }
+    }
+}
+
+#[test]
+fn outcomes_match_their_authors() {
+    let Some(text) = read("rules-alphagomoku/outcomes.jsonl") else { return };
+    let colour = |name: &str| Colour::ALL.into_iter().find(|colour| colour.to_string() == name);
+    for case in cases(&text) {
+        let rule = word(&case["rule"]).parse().unwrap();
+        for trial in case["moves"].as_array().unwrap() {
+            let mover = colour(word(&trial["side"])).unwrap();
+            let stones = setup(rule, &list(&case["black"]), &list(&case["white"]), mover);
+            let position = Position::from_setup(&stones).unwrap();
+            let expected = colour(word(&trial["outcome"])).map(Outcome::Win);
+            let found = outcome_after(&position, point(word(&trial["at"])));
+            assert_eq!(found, expected, "{}: {trial}", case["id"]);
+        }
+    }
+}
