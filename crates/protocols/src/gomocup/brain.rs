@@ -1,0 +1,49 @@
+use kifune_core::{Analysis, Limits, Progress, StopFlag};
+use kifune_gomoku::{Move, Point, Position, Rule, SwapChoice, SwapRule};
+
+/// Shown to the manager after `ERROR`.
+pub type BrainError = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resources {
+    pub threads: usize,
+    pub hash_bytes: usize,
+}
+
+/// What is asked of one search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Query {
+    pub limits: Limits,
+    pub lines: usize,
+    pub excluded: Vec<Point>,
+    /// From 0 to 100.
+    pub strength: u8,
+    pub seed: u64,
+}
+
+/// The player behind the protocol. It is never shown a finished game.
+pub trait Brain: Send {
+    /// Gets ready to search. Called before every search and whenever the session is idle, so it
+    /// must be cheap when nothing has changed.
+    fn prepare(&mut self, rule: Rule, resources: Resources) -> Result<(), BrainError>;
+
+    /// Forgets all earlier searches.
+    fn clear(&mut self);
+
+    fn search(
+        &mut self,
+        position: &Position,
+        query: &Query,
+        stop: &StopFlag,
+        progress: &mut dyn FnMut(Progress<Move>),
+    ) -> Result<Analysis<Move>, BrainError>;
+
+    /// Decides one stage of an opening rule.
+    fn open(
+        &mut self,
+        rule: SwapRule,
+        position: &Position,
+        query: &Query,
+        stop: &StopFlag,
+    ) -> Result<SwapChoice, BrainError>;
+}

@@ -1,0 +1,289 @@
+//! Carrying out commands.
+
+use std::io;
+use std::thread;
+use std::time::Instant;
+
+use kifune_core::{Limits, StopFlag};
+use kifune_gomoku::{Move, Point, PointSet, Position, Size, SwapChoice, SwapRule};
+
+use super::command::Command;
+use super::game::{Game, GameError, live};
+use super::inbox::Inbox;
+use super::log::{Log, Pair, pairs};
+use super::settings::Settings;
+use super::watch::{Patience, Watched, watch};
+use super::{Brain, BrainError, Options, Query};
+
+const MAX_COMPLAINTS: usize = 16;
+/// Only the pages that a search touches count as memory.
+const SEARCH_STACK_BYTES: usize = 16 << 20;
+
+/// Why a command had no effect.
+enum Failure {
+    Refused(BrainError),
+    /// `END` cut its search short; nothing more may be printed.
+    Ended,
+    Output(io::Error),
+}
+
+impl From<GameError> for Failure {
+    fn from(error: GameError) -> Failure {
+        Failure::Refused(error.into())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+pub struct Session<'a, 'b> {
+    brain: &'a mut dyn Brain,
+    options: &'a Options,
+    inbox: Inbox,
+    log: &'a Log<'b>,
+    settings: Settings,
+    game: Option<Game>,
+    blocked: PointSet,
+    complaints: Vec<String>,
+    /// When the manager asked for the coming move, or got the last one if that was later.
+    clock_started: Instant,
+    /// The position after our move, until the next command comes.
+    to_ponder: Option<Position>,
+}
+
+impl<'a, 'b> Session<'a, 'b> {
+    pub fn new(
+        brain: &'a mut dyn Brain,
+        options: &'a Options,
+        inbox: Inbox,
+        log: &'a Log<'b>,
+    ) -> Self {
+        Session {
+            brain,
+            options,
+            inbox,
+            log,
+            settings: Settings::new(options),
+            game: None,
+            blocked: PointSet::EMPTY,
+            complaints: Vec::new(),
+            clock_started: Instant::now(),
+            to_ponder: None,
+        }
+    }
+
+    pub fn run(mut self) -> io::Result<()> {
+        self.log.say(format_args!("MESSAGE {}", self.options.greeting))?;
+        while let Some(letter) = self.inbox.next()? {
+            self.clock_started = self.clock_started.max(letter.arrived);
+            match self.carry_out(letter.command) {
+                Ok(()) => self.use_idle_time(),
+                Err(Failure::Refused(error)) => self.log.say(format_args!("ERROR {error}"))?,
+                Err(Failure::Ended) => return Ok(()),
+                Err(Failure::Output(error)) => return Err(error),
+            }
+        }
+        self.voice_complaints()
+    }
+
+    /// A command works on a copy of the game, and stores it only when nothing can fail any more.
+    fn carry_out(&mut self, command: Command) -> Result<(), Failure> {
+        let rule = self.settings.rule();
+        match command {
+            Command::Start(size) => self.start(size)?,
+            Command::Restart => self.start(self.game()?.size)?,
+            Command::Begin if self.game()?.turn_count() > 0 => Err(GameError::NotEmpty)?,
+            Command::Begin => self.reply(self.game()?)?,
+            Command::Turn(next) => {
+                let mut game = self.game()?;
+                game.expect_opponent();
+                live(game.play(rule, next)?)?;
+                self.reply(game)?;
+            }
+            Command::Board(entries) => self.reply(Game::from_board(self.game()?.size, &entries))?,
+            Command::BestLines(lines) => self.search(self.game()?, lines)?,
+            Command::Swap2Board(stones) => self.swap2(&stones)?,
+            Command::SetBoard(entries) => {
+                let game = Game::from_board(self.game()?.size, &entries);
+                game.position(rule)?;
+                self.game = Some(game);
+            }
+            Command::Play(next) => {
+                self.game.as_mut().ok_or(GameError::NotStarted)?.play(rule, next)?;
+                self.log.say(Pair(next))?;
+            }
+            Command::Takeback(played) => {
+                self.game.as_mut().ok_or(GameError::NotStarted)?.take_back(played)?;
+                self.log.say("OK")?;
+            }
+            Command::Block(points) => self.blocked = self.blocked | self.on_board(points)?,
+            Command::Unblock(points) => self.blocked = self.blocked - self.on_board(points)?,
+            Command::UnblockAll => self.blocked = PointSet::EMPTY,
+            Command::ClearHash => self.brain.clear(),
+            Command::Info(info) => self.settings.apply(info),
+            Command::BadInfo(complaint) => {
+                self.complaints.push(complaint);
+                self.complaints.truncate(MAX_COMPLAINTS);
+            }
+            Command::YixinSeen => self.settings.yixin = true,
+            Command::Inquiry(inquiry) => self.log.answer(
+                inquiry,
+                self.options,
+                &self.game().and_then(|g| g.position(rule)),
+            )?,
+            Command::Stop => {}
+            Command::End => return Err(Failure::Ended),
+        }
+        Ok(())
+    }
+
+    fn game(&self) -> Result<Game, GameError> {
+        self.game.clone().ok_or(GameError::NotStarted)
+    }
+
+    fn on_board(&self, points: Vec<Point>) -> Result<PointSet, GameError> {
+        let size = self.game()?.size;
+        let check = |p| if size.contains(p) { Ok(p) } else { Err(GameError::OffBoard(p, size)) };
+        points.into_iter().map(check).collect()
+    }
+
+    /// Yixin-Board sends `START` before nearly every position, so it keeps all that it can.
+    fn start(&mut self, size: Size) -> io::Result<()> {
+        if self.game.replace(Game::new(size)).is_some_and(|old| old.size != size) {
+            self.blocked = PointSet::EMPTY;
+        }
+        self.settings.start_game();
+        self.log.say("OK")
+    }
+
+    fn reply(&mut self, game: Game) -> Result<(), Failure> {
+        // A manager that cannot read SWAP would wait for ever, so it has to ask for that answer.
+        let stages = 1 + usize::from(self.settings.swappable);
+        if self.settings.rule_code.is_swap1() && game.turn_count() < stages {
+            self.open(game, SwapRule::Swap1)
+        } else {
+            self.search(game, 1)
+        }
+    }
+
+    fn search(&mut self, game: Game, lines: usize) -> Result<(), Failure> {
+        let position = game.live_position(self.settings.rule())?;
+        let query = self.query(&position, lines)?;
+        let (log, size, detail) = (self.log, game.size, self.settings.detail);
+        let analysis = self.think(self.settings.patience(), &position, |brain, stop| {
+            brain.search(&position, &query, stop, &mut |news| {
+                if log.progress(news, size, detail).is_err() {
+                    stop.stop();
+                }
+            })
+        })?;
+        log.summary(&analysis)?;
+        self.place(game, &[analysis.best_move()])
+    }
+
+    fn swap2(&mut self, stones: &[Point]) -> Result<(), Failure> {
+        let mut game = Game::new(self.game()?.size);
+        if !SwapRule::Swap2.stages().contains(&stones.len()) {
+            Err(GameError::NotASwap2Stage(stones.len()))?;
+        }
+        for &stone in stones {
+            game.play(self.settings.rule(), Move::Place(stone))?;
+        }
+        self.open(game, SwapRule::Swap2)
+    }
+
+    fn open(&mut self, game: Game, rule: SwapRule) -> Result<(), Failure> {
+        let position = game.live_position(self.settings.rule())?;
+        let query = self.query(&position, 1)?;
+        let choice = self.think(self.settings.patience(), &position, |brain, stop| {
+            brain.open(rule, &position, &query, stop)
+        })?;
+        match choice {
+            SwapChoice::Swap => Ok(self.finish_turn(game, "SWAP")?),
+            SwapChoice::Place(points) => {
+                self.place(game, &points.into_iter().map(Move::Place).collect::<Vec<_>>())
+            }
+        }
+    }
+
+    fn place(&mut self, mut game: Game, moves: &[Move]) -> Result<(), Failure> {
+        for &next in moves {
+            self.to_ponder = live(game.play(self.settings.rule(), next)?).ok();
+        }
+        Ok(self.finish_turn(game, &pairs(moves))?)
+    }
+
+    fn finish_turn(&mut self, game: Game, answer: &str) -> io::Result<()> {
+        self.game = Some(game);
+        self.settings.charge_move(self.clock_started.elapsed());
+        self.clock_started = Instant::now();
+        self.log.say(answer)
+    }
+
+    /// Does all that must precede a search, and takes the time for it off the limits.
+    fn query(&mut self, position: &Position, lines: usize) -> Result<Query, Failure> {
+        self.voice_complaints()?;
+        self.prepare().map_err(Failure::Refused)?;
+        Ok(Query {
+            limits: self.settings.limits(self.clock_started.elapsed()),
+            lines,
+            excluded: self.blocked.iter().filter(|&point| position.is_legal(point)).collect(),
+            strength: self.settings.strength,
+            seed: self.settings.next_seed(),
+        })
+    }
+
+    fn voice_complaints(&mut self) -> io::Result<()> {
+        self.complaints.drain(..).try_for_each(|text| self.log.say(format_args!("ERROR {text}")))
+    }
+
+    fn prepare(&mut self) -> Result<(), BrainError> {
+        self.brain.prepare(self.settings.rule(), self.settings.resources(self.options))
+    }
+
+    /// Failures here are not reported: the next move request meets them again.
+    fn use_idle_time(&mut self) {
+        let to_ponder = self.to_ponder.take().filter(|_| self.settings.pondering);
+        if self.game.is_none() || !self.inbox.is_idle() || self.prepare().is_err() {
+            return;
+        }
+        let Some(position) = to_ponder else { return };
+        let (limits, strength) = (Limits::default(), self.settings.strength);
+        let query = Query { limits, lines: 1, excluded: Vec::new(), strength, seed: 0 };
+        let _ = self.think(Patience::Pondering, &position, |brain, stop| {
+            brain.search(&position, &query, stop, &mut |_| {})
+        });
+    }
+
+    /// Runs `work` on another thread, while this one watches the input.
+    fn think<T: Send>(
+        &mut self,
+        patience: Patience,
+        position: &Position,
+        work: impl FnOnce(&mut dyn Brain, &StopFlag) -> Result<T, BrainError> + Send,
+    ) -> Result<T, Failure> {
+        let Session { brain, inbox, log, options, .. } = self;
+        let (stop, bell) = (&StopFlag::new(), inbox.bell());
+        thread::scope(|scope| {
+            let thinker = thread::Builder::new()
+                .name("search".to_owned())
+                .stack_size(SEARCH_STACK_BYTES)
+                .spawn_scoped(scope, move || {
+                    let _bell = bell;
+                    work(*brain, stop)
+                })
+                .map_err(|error| Failure::Refused(error.into()))?;
+            let position = Ok(position.clone());
+            let watched = watch(inbox, patience, stop, |i| log.answer(i, options, &position));
+            stop.stop();
+            let result = thinker.join().unwrap_or_else(|_| Err("the search failed".into()));
+            match watched? {
+                Watched::Finished => result.map_err(Failure::Refused),
+                Watched::CutByEnd => Err(Failure::Ended),
+            }
+        })
+    }
+}

@@ -1,0 +1,3 @@
+//! The text protocols that match managers and GUIs speak to engines.
+
+pub mod gomocup;
