@@ -29,8 +29,9 @@ struct Cell {
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
     pub point: Point,
-    pub before: [LineId; 4],
-    pub after: [LineId; 4],
+    pub lines_before: [LineId; 4],
+    pub removed: LineId,
+    pub added: LineId,
 }
 
 /// Whole-board facts, small enough to copy on every move.
@@ -48,7 +49,8 @@ struct Step {
     point: Point,
     changed: usize,
     cells: [Cell; MOST_CHANGES],
-    new_lines: [u64; MOST_CHANGES],
+    /// For each cell, the line that it lost and the line that it gained.
+    swaps: [[LineId; 2]; MOST_CHANGES],
 }
 
 /// How a stone alters the neighbour that one bit of a neighbour mask stands for.
@@ -218,10 +220,11 @@ impl Board {
     #[inline]
     pub fn changes(&self, ply: usize) -> impl Iterator<Item = Change> {
         let step = &self.steps[..self.ply][ply];
-        step.cells[..step.changed].iter().zip(&step.new_lines).map(|(cell, &after)| Change {
+        step.cells[..step.changed].iter().zip(&step.swaps).map(|(cell, &[removed, added])| Change {
             point: cell.point,
-            before: line_ids(cell.lines),
-            after: line_ids(after),
+            lines_before: line_ids(cell.lines),
+            removed,
+            added,
         })
     }
 
@@ -247,9 +250,9 @@ impl Board {
             step.cells[changed] = *cell;
             cell.keys[direction] += neighbour.key_step[colour];
             let line = self.table.line(cell.keys[direction]);
+            step.swaps[changed] = [(cell.lines >> (16 * direction)) as LineId, line.id];
             cell.lines &= !(0xffff << (16 * direction));
             cell.lines |= u64::from(line.id) << (16 * direction);
-            step.new_lines[changed] = cell.lines;
             changed += 1;
             let before = cell.threats;
             for side in Colour::ALL {
@@ -274,6 +277,21 @@ impl Board {
         }
         self.summary = step.summary;
         self.toggle_empty(step.point);
+    }
+
+    /// Looks at the board as it would be with a stone of either colour on the empty `point`.
+    pub fn with_stone<T>(
+        &mut self,
+        point: Point,
+        colour: Colour,
+        inspect: impl FnOnce(&mut Board) -> T,
+    ) -> T {
+        let mover = std::mem::replace(&mut self.to_move, colour);
+        self.make(point);
+        let found = inspect(self);
+        self.undo();
+        self.to_move = mover;
+        found
     }
 
     /// The empty points of one line through `point` where a stone of colour `stone` would change
@@ -317,14 +335,12 @@ impl Board {
             .filter(|&direction| classes[direction] == Class::OpenThree)
             .map(|d| self.points_that_make((point, d), black, black, |c| c == Class::OpenFour))
             .collect();
-        let mover = std::mem::replace(&mut self.to_move, black);
-        self.make(point);
-        let mut is_playable = |p| self.threat(p, black) != Threat::Five && !self.is_forbidden(p);
-        let threes = extensions.iter().filter(|points| points.iter().any(|&p| is_playable(p)));
-        let forbidden = threes.take(2).count() == 2;
-        self.undo();
-        self.to_move = mover;
-        forbidden
+        self.with_stone(point, black, |board| {
+            let mut is_playable =
+                |p| board.threat(p, black) != Threat::Five && !board.is_forbidden(p);
+            let threes = extensions.iter().filter(|points| points.iter().any(|&p| is_playable(p)));
+            threes.take(2).count() == 2
+        })
     }
 
     #[cold]
@@ -335,7 +351,7 @@ impl Board {
             point: cell.point,
             changed: 0,
             cells: [cell; MOST_CHANGES],
-            new_lines: [0; MOST_CHANGES],
+            swaps: [[0; 2]; MOST_CHANGES],
         });
     }
 

@@ -1,0 +1,146 @@
+use std::sync::Arc;
+use std::time::Instant;
+
+use kifune_core::{Analysis, Limits, Line, Progress, Score, StopFlag};
+use kifune_gomoku::patterns::{Board, Threat};
+use kifune_gomoku::{Move, Outcome, Point, PointSet, Position, Rule, Size};
+
+use crate::search::table::Table;
+use crate::search::{self, Job};
+use crate::tactics::{defences, is_foul};
+use crate::{Config, ConfigError, Level, learner};
+
+/// What to search for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    pub limits: Limits,
+    /// How many of the best moves get a line of their own.
+    pub lines: usize,
+    /// Moves that may not be chosen.
+    pub excluded: Vec<Point>,
+    /// From 0 to 100. Below 100 the engine sees less and errs, on one thread, and its move depends
+    /// only on the position and the seed, unless a limit cuts it short.
+    pub strength: u8,
+    pub seed: u64,
+}
+
+impl Default for Request {
+    fn default() -> Request {
+        let strength = Level::Master.strength();
+        Request { limits: Limits::default(), lines: 1, excluded: Vec::new(), strength, seed: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SearchError {
+    #[error("the game is over: {0}")]
+    GameOver(Outcome),
+    #[error("every legal move is excluded")]
+    AllExcluded,
+}
+
+/// Chooses moves. It keeps a hash table between searches, and nothing else.
+///
+/// ```
+/// use kifune_core::{Limits, StopFlag};
+/// use kifune_gomoku::{Position, Rule, Size};
+/// use kifune_gomoku_engine::{Config, Engine, Request};
+///
+/// let position = Position::from_moves(Rule::Freestyle, Size::STANDARD, "h8 a1 i8 a3 j8 a5")?;
+/// let request = Request { limits: Limits { nodes: Some(10_000), ..Limits::default() }, ..Request::default() };
+/// let analysis = Engine::new(Config::default())?.search(&position, &request, &StopFlag::new(), &mut |_| {})?;
+/// assert_eq!(analysis.score().mate(), Some(3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    config: Config,
+    table: Table,
+}
+
+impl Engine {
+    pub fn new(config: Config) -> Result<Engine, ConfigError> {
+        config.check()?;
+        let table =
+            Table::new(config.hash_bytes).ok_or(ConfigError::OutOfMemory(config.hash_bytes))?;
+        Ok(Engine { config, table })
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Keeps the hash table if its size and the network stay. On an error nothing changes.
+    pub fn reconfigure(&mut self, config: Config) -> Result<(), ConfigError> {
+        config.check()?;
+        if config.hash_bytes == self.config.hash_bytes
+            && Arc::ptr_eq(&config.network, &self.config.network)
+        {
+            self.config = config;
+        } else {
+            *self = Engine::new(config)?;
+        }
+        Ok(())
+    }
+
+    /// Builds the tables for `rule`, which the first search would otherwise spend its time on.
+    pub fn prepare(&self, rule: Rule) {
+        Board::new(&Position::new(rule, Size::MIN));
+        self.config.network.line_rows(rule);
+    }
+
+    /// Forgets every earlier search.
+    pub fn clear(&mut self) {
+        self.table.clear();
+    }
+
+    /// Always gives a legal move, however soon it is stopped. That is a pass only when Black has
+    /// nothing but forbidden points. It returns before its limits once the result is proven.
+    pub fn search(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        stop: &StopFlag,
+        progress: &mut dyn FnMut(Progress<Move>),
+    ) -> Result<Analysis<Move>, SearchError> {
+        let start = Instant::now();
+        if let Some(outcome) = position.outcome() {
+            return Err(SearchError::GameOver(outcome));
+        }
+        let mut board = Board::new(position);
+        let empty = *board.empty_points();
+        let legal: PointSet = empty.iter().filter(|&point| !is_foul(&mut board, point)).collect();
+        if legal.is_empty() {
+            return Ok(forced_pass(&board, start));
+        }
+        let excluded = legal & request.excluded.iter().copied().collect();
+        let choices = (legal - excluded).len();
+        if choices == 0 {
+            return Err(SearchError::AllExcluded);
+        }
+        let faces_four = board.count(!board.to_move(), Threat::Five) > 0;
+        self.table.start_search();
+        let job = Job {
+            position,
+            config: &self.config,
+            table: &self.table,
+            limits: request.limits,
+            lines: request.lines.clamp(1, choices),
+            excluded,
+            is_forced: choices == 1 || (faces_four && defences::five_blocks(&mut board).len() < 2),
+            start,
+            stop,
+        };
+        Ok(if request.strength < Level::Master.strength() {
+            learner::play(&job, request.strength, request.seed, progress)
+        } else {
+            search::run(&job, progress)
+        })
+    }
+}
+
+fn forced_pass(board: &Board, start: Instant) -> Analysis<Move> {
+    let is_lost = board.count(!board.to_move(), Threat::Five) > 0;
+    let score = if is_lost { Score::loss_in(2) } else { Score::DRAW };
+    let line = Line { moves: vec![Move::Pass], score, depth: 1, selective_depth: 1 };
+    Analysis { lines: vec![line], nodes: 0, elapsed: start.elapsed() }
+}

@@ -1,0 +1,21 @@
+//! A gomoku and renju engine: alpha-beta search on an incrementally updated network.
+//!
+//! Start at [`Engine`]. It knows no protocol, prints nothing and shares no mutable state, so any
+//! number of engines can work in one process.
+
+pub mod bench;
+mod config;
+mod engine;
+mod learner;
+mod level;
+mod network;
+mod search;
+mod tactics;
+#[doc(hidden)]
+pub mod training;
+
+pub use config::{Config, ConfigError, MAX_HASH_BYTES, MAX_THREADS};
+pub use engine::{Engine, Request, SearchError};
+pub use level::{Level, UnknownLevel};
+pub use network::{Evaluation, Kernel, Network, NetworkError};
+pub use search::{ParamError, Params};

@@ -1,0 +1,104 @@
+//! The choice of instructions for the network. Every kernel gives the same integers.
+
+use std::fmt;
+
+use fearless_simd::Level;
+
+use super::layer::{Block, Layer};
+
+/// The operations that the network is written in. Sums wrap unless they say otherwise.
+pub trait Arithmetic: Copy {
+    type Lanes: Copy;
+
+    fn load(self, block: &Block) -> Self::Lanes;
+    fn store(self, lanes: Self::Lanes) -> Block;
+    fn splat(self, value: i16) -> Self::Lanes;
+    fn add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
+    fn sub(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
+    fn saturating_add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
+    fn min(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
+    fn max(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
+    fn dot(self, a: [Self::Lanes; 2], b: [Self::Lanes; 2]) -> i32;
+
+    /// The layer's outputs in activation units, saturated, before any rectifier.
+    fn apply<const IN: usize, const OUT: usize>(
+        self,
+        layer: &Layer<IN, OUT>,
+        input: [&Block; IN],
+    ) -> [Self::Lanes; OUT];
+
+    #[inline(always)]
+    fn relu(self, lanes: Self::Lanes) -> Self::Lanes {
+        self.max(lanes, self.splat(0))
+    }
+}
+
+/// A set of instructions that this processor can run the network on.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    name: &'static str,
+    /// `None` for the scalar twin.
+    pub(super) level: Option<Level>,
+}
+
+impl Kernel {
+    const SCALAR: Kernel = Kernel { name: "scalar", level: None };
+
+    /// AVX2 where there is any. The network's blocks are 256 bits wide, so AVX-512 has to be
+    /// asked for: `kifune bench` shows whether it pays on a given processor.
+    pub fn best() -> Kernel {
+        let mut kernels = Kernel::available().into_iter();
+        kernels.rfind(|kernel| kernel.name != "avx512").unwrap_or(Kernel::SCALAR)
+    }
+
+    /// The scalar twin first, then ever wider instructions.
+    pub fn available() -> Vec<Kernel> {
+        let portable = Kernel { name: "portable", level: Some(Level::baseline()) };
+        [Kernel::SCALAR, portable].into_iter().chain(Kernel::detected()).collect()
+    }
+
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    fn detected() -> impl Iterator<Item = Kernel> {
+        use fearless_simd::Simd;
+        let level = Level::new();
+        let avx2 = level.as_avx2().map(|simd| ("avx2", simd.level()));
+        let avx512 = level.as_avx512().map(|simd| ("avx512", simd.level()));
+        avx2.into_iter().chain(avx512).map(|(name, level)| Kernel { name, level: Some(level) })
+    }
+
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    fn detected() -> impl Iterator<Item = Kernel> {
+        std::iter::empty()
+    }
+}
+
+impl PartialEq for Kernel {
+    fn eq(&self, other: &Kernel) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+/// Compiles `$body` once for each kernel. What it calls must be `#[inline(always)]`, or it loses
+/// the wider instructions.
+macro_rules! with_arithmetic {
+    ($kernel:expr, $math:ident => $body:expr) => {
+        match $kernel.level {
+            None => {
+                let $math = $crate::network::scalar::Scalar;
+                $body
+            }
+            Some(level) => fearless_simd::dispatch!(level, simd => {
+                let $math = $crate::network::vector::Vector(simd);
+                $body
+            }),
+        }
+    };
+}
+
+pub(super) use with_arithmetic;

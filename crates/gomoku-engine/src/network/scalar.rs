@@ -1,0 +1,68 @@
+//! The plain twin of the vector kernels: one number at a time.
+
+use std::array::from_fn;
+
+use super::kernel::Arithmetic;
+use super::layer::{Block, Layer, WEIGHT_SHIFT};
+
+#[derive(Clone, Copy)]
+pub struct Scalar;
+
+impl Arithmetic for Scalar {
+    type Lanes = Block;
+
+    fn load(self, block: &Block) -> Block {
+        *block
+    }
+
+    fn store(self, lanes: Block) -> Block {
+        lanes
+    }
+
+    fn splat(self, value: i16) -> Block {
+        [value; 16]
+    }
+
+    fn add(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+
+    fn sub(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i].wrapping_sub(b[i]))
+    }
+
+    fn saturating_add(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i].saturating_add(b[i]))
+    }
+
+    fn min(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i].min(b[i]))
+    }
+
+    fn max(self, a: Block, b: Block) -> Block {
+        from_fn(|i| a[i].max(b[i]))
+    }
+
+    fn dot(self, a: [Block; 2], b: [Block; 2]) -> i32 {
+        let pairs = a.as_flattened().iter().zip(b.as_flattened());
+        pairs.fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+    }
+
+    fn apply<const IN: usize, const OUT: usize>(
+        self,
+        layer: &Layer<IN, OUT>,
+        input: [&Block; IN],
+    ) -> [Block; OUT] {
+        let output = |block: usize, lane: usize| {
+            let mut sum = layer.biases[block][lane];
+            for (weights, values) in layer.weights.iter().zip(input) {
+                for (i, &value) in values.iter().enumerate() {
+                    let weight = weights[i / 2][block][lane][i % 2];
+                    sum = sum.wrapping_add(i32::from(value) * i32::from(weight));
+                }
+            }
+            (sum >> WEIGHT_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+        };
+        from_fn(|block| from_fn(|lane| output(block, lane)))
+    }
+}

@@ -1,0 +1,87 @@
+//! The network's arithmetic on vector instructions.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x16, i32x8};
+
+use super::kernel::Arithmetic;
+use super::layer::{Block, Layer, WEIGHT_SHIFT};
+
+#[derive(Clone, Copy)]
+pub struct Vector<S>(pub S);
+
+impl<S: Simd> Arithmetic for Vector<S> {
+    type Lanes = i16x16<S>;
+
+    #[inline(always)]
+    fn load(self, block: &Block) -> i16x16<S> {
+        i16x16::load_array_ref(self.0, block)
+    }
+
+    #[inline(always)]
+    fn store(self, lanes: i16x16<S>) -> Block {
+        lanes.into()
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i16) -> i16x16<S> {
+        i16x16::splat(self.0, value)
+    }
+
+    #[inline(always)]
+    fn add(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+        a + b
+    }
+
+    #[inline(always)]
+    fn sub(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+        a - b
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+        a.saturating_add(b)
+    }
+
+    #[inline(always)]
+    fn min(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+        a.min(b)
+    }
+
+    #[inline(always)]
+    fn max(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+        a.max(b)
+    }
+
+    #[inline(always)]
+    fn dot(self, a: [i16x16<S>; 2], b: [i16x16<S>; 2]) -> i32 {
+        (a[0].pairwise_dot_product(b[0]) + a[1].pairwise_dot_product(b[1])).reduce_sum()
+    }
+
+    #[inline(always)]
+    fn apply<const IN: usize, const OUT: usize>(
+        self,
+        layer: &Layer<IN, OUT>,
+        input: [&Block; IN],
+    ) -> [i16x16<S>; OUT] {
+        let mut sums = [[i32x8::splat(self.0, 0); 2]; OUT];
+        for (sums, biases) in sums.iter_mut().zip(&layer.biases) {
+            let [low, high]: &[[i32; 8]; 2] = bytemuck::cast_ref(biases);
+            *sums = [i32x8::load_array_ref(self.0, low), i32x8::load_array_ref(self.0, high)];
+        }
+        for (weights, values) in layer.weights.iter().zip(input) {
+            for (weights, &pair) in weights.iter().zip(values.as_chunks::<2>().0) {
+                let pair: i16x16<S> = i32x8::splat(self.0, bytemuck::cast(pair)).bitcast();
+                for (sums, weights) in sums.iter_mut().zip(weights) {
+                    let [low, high]: &[Block; 2] = bytemuck::cast_ref(weights);
+                    sums[0] += pair.pairwise_dot_product(self.load(low));
+                    sums[1] += pair.pairwise_dot_product(self.load(high));
+                }
+            }
+        }
+        let mut output = [self.splat(0); OUT];
+        for (output, [low, high]) in output.iter_mut().zip(sums) {
+            *output = (low >> WEIGHT_SHIFT).saturating_narrow(high >> WEIGHT_SHIFT);
+        }
+        output
+    }
+}

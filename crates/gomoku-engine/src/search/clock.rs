@@ -1,0 +1,94 @@
+//! Shares the clock out among moves.
+
+use std::time::Duration;
+
+use kifune_core::Limits;
+
+/// Kept back from a turn for the reply to reach the manager, beside a share of the turn.
+const TURN_RESERVE: Duration = Duration::from_millis(20);
+/// Kept back from the game clock, so that a very long game is played quickly and not forfeited.
+const GAME_RESERVE: Duration = Duration::from_millis(50);
+const RESERVE_PER_MOVE: Duration = Duration::from_millis(2);
+/// Most games are decided within this many more moves of each side.
+const MOVES_TO_GO: u32 = 14;
+const LARGEST_SHARE: u32 = 5;
+/// Longer limits count as this, which keeps sums of durations from overflowing.
+const FOREVER: Duration = Duration::from_secs(1 << 32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub optimum: Duration,
+    pub maximum: Duration,
+}
+
+impl Budget {
+    /// `None` if time does not limit the search.
+    pub fn new(limits: &Limits, empty_points: usize) -> Option<Budget> {
+        let turn = limits.move_time.map(|time| {
+            let usable = time - (TURN_RESERVE + time.min(FOREVER) / 50).min(time / 4);
+            Budget { optimum: usable.min(FOREVER), maximum: usable.min(FOREVER) }
+        });
+        let game = limits.clock.map(|clock| {
+            let moves_left = (empty_points as u32).div_ceil(2).max(1);
+            let reserve = GAME_RESERVE + RESERVE_PER_MOVE * moves_left;
+            let (remaining, increment) =
+                (clock.remaining.min(FOREVER), clock.increment.min(FOREVER));
+            let usable = remaining.saturating_sub(reserve).max(remaining / 16);
+            let maximum = (usable / LARGEST_SHARE + increment).min(usable * 3 / 4);
+            let optimum = usable / MOVES_TO_GO.min(moves_left) + increment * 3 / 4;
+            Budget { optimum: optimum.min(maximum), maximum }
+        });
+        turn.into_iter().chain(game).reduce(|a, b| Budget {
+            optimum: a.optimum.min(b.optimum),
+            maximum: a.maximum.min(b.maximum),
+        })
+    }
+
+    /// Whether to start another iteration. A best move that has held for `stable_iterations`
+    /// deserves less time, and a score that has dropped by `score_drop` more.
+    pub fn allows_iteration(
+        &self,
+        elapsed: Duration,
+        stable_iterations: u32,
+        score_drop: i32,
+    ) -> bool {
+        // Time that cannot be saved for later moves might as well be used.
+        if self.optimum == self.maximum {
+            return elapsed < self.maximum;
+        }
+        let doubt = 1.15 - 0.09 * f64::from(stable_iterations.min(7));
+        let worry = 1.0 + f64::from(score_drop.clamp(-40, 120)) / 200.0;
+        elapsed < self.optimum.mul_f64(doubt * worry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kifune_core::Clock;
+
+    use super::*;
+
+    #[test]
+    fn a_game_that_fills_the_board_stays_within_the_clock() {
+        for (millis, empty) in [(1_000, 225), (5_000, 484), (180_000, 400)] {
+            let mut remaining = Duration::from_millis(millis);
+            for empty in (1..=empty).rev().step_by(2) {
+                let clock = Some(Clock { remaining, increment: Duration::ZERO });
+                let budget = Budget::new(&Limits { clock, ..Limits::default() }, empty).unwrap();
+                let spent = budget.maximum + Duration::from_micros(500);
+                remaining = remaining.checked_sub(spent).expect("time is left");
+            }
+        }
+    }
+
+    #[test]
+    fn the_turn_limit_caps_an_ample_clock() {
+        let limits = Limits {
+            move_time: Some(Duration::from_secs(1)),
+            clock: Some(Clock { remaining: Duration::MAX, increment: Duration::MAX }),
+            ..Limits::default()
+        };
+        assert_eq!(Budget::new(&limits, 225).unwrap().maximum, Duration::from_millis(960));
+        assert_eq!(Budget::new(&Limits::default(), 225), None);
+    }
+}

@@ -1,0 +1,21 @@
+//! Principal variation search with iterative deepening, on one thread or several.
+
+pub mod clock;
+mod deepening;
+mod depth;
+mod history;
+mod logarithm;
+mod node;
+mod params;
+mod picker;
+mod proof_line;
+mod pruning;
+pub mod table;
+mod threads;
+mod worker;
+
+pub use params::{ParamError, Params};
+pub use threads::{Job, run};
+
+/// No line is searched deeper than this.
+const MAX_PLY: usize = 200;

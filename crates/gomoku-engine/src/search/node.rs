@@ -1,0 +1,307 @@
+//! The search of one position.
+
+use arrayvec::ArrayVec;
+use kifune_core::Score;
+use kifune_gomoku::Point;
+use kifune_gomoku::patterns::Threat;
+
+use super::MAX_PLY;
+use super::depth::Depth;
+use super::picker::{Candidate, Picker};
+use super::table::{Bound, Entry};
+use super::worker::Worker;
+use crate::tactics::defences::five_blocks;
+use crate::tactics::vcf::Vcf;
+use crate::tactics::wins::quick_win;
+
+/// What a node is expected to do: give an exact score, fail high, or fail low.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Pv,
+    Cut,
+    All,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: Depth,
+    pub kind: Kind,
+}
+
+impl Node {
+    /// The opponent's search with the whole window.
+    fn child(&self, depth: Depth) -> Node {
+        let kind = match self.kind {
+            Kind::Pv => Kind::Pv,
+            Kind::Cut => Kind::All,
+            Kind::All => Kind::Cut,
+        };
+        Node { alpha: -self.beta, beta: -self.alpha, depth, kind }
+    }
+
+    /// The opponent's search that only asks whether a move beats alpha.
+    fn scout(&self, depth: Depth) -> Node {
+        Node { alpha: -self.alpha - 1, beta: -self.alpha, depth, kind: Kind::Cut }
+    }
+}
+
+/// The outcome of a node's moves.
+struct Best {
+    score: Score,
+    /// The move, if one beat alpha.
+    point: Option<Point>,
+}
+
+impl Worker<'_> {
+    /// The score, and the line in `frames[0].pv` if a move beat alpha. The line is good even if
+    /// the search was stopped.
+    pub fn search_root(&mut self, node: Node) -> Score {
+        self.frames[0].pv.clear();
+        self.search_moves(node, Picker::new(self.root_hint, None), Depth::ZERO).score
+    }
+
+    fn search(&mut self, mut node: Node) -> Score {
+        let (ply, them) = (self.board.ply(), !self.board.to_move());
+
+        // 1. Results that need no search.
+        if self.is_stopped || self.board.empty_points().is_empty() {
+            return Score::DRAW;
+        }
+        if let Some(win) = quick_win(&mut self.board) {
+            return Score::win_in(ply + win.plies);
+        }
+        if ply >= MAX_PLY {
+            return self.evaluator.score(&self.board);
+        }
+        if self.board.count(them, Threat::Five) > 0 {
+            return self.block_five(node);
+        }
+
+        // 2. No result from here is quicker than one that is already known.
+        node.alpha = node.alpha.max(Score::loss_in(ply + 4));
+        node.beta = node.beta.min(Score::win_in(ply + 3));
+        if node.alpha >= node.beta {
+            return node.alpha;
+        }
+
+        // 3. The hash table. It would cut the principal variation short, so that searches on.
+        let entry = self.team.job.table.probe(self.board.hash(), ply);
+        if let Some(entry) = entry
+            && node.kind != Kind::Pv
+            && entry.settles(node.alpha, node.beta, node.depth)
+        {
+            return entry.score;
+        }
+
+        // 4. The network's score ends the node if there is no depth left, or none is needed.
+        let eval = entry.map_or_else(|| self.evaluator.score(&self.board), |entry| entry.eval);
+        if node.depth <= Depth::ZERO {
+            return self.leaf(node, eval, entry);
+        }
+        let is_threatened = self.board.count(them, Threat::OpenFour) > 0;
+        if node.kind != Kind::Pv {
+            let estimate = refined(eval, entry);
+            if self.params.is_safely_above(&node, estimate, is_threatened) {
+                if entry.is_none() {
+                    self.store(Depth::ZERO, Bound::Lower, Best { score: eval, point: None }, eval);
+                }
+                return estimate;
+            }
+            if self.params.is_hopeless(&node, estimate) {
+                let score = self.leaf(node, eval, entry);
+                if score <= node.alpha || score.is_win() {
+                    return score;
+                }
+            }
+        }
+
+        // 5. Depth goes where the hash table shows a promising move.
+        let hint = entry.and_then(|entry| entry.best);
+        let asked_depth = node.depth;
+        if hint.is_none() && node.depth >= Depth::plies(4) {
+            node.depth = node.depth - Depth(self.params.reduction_unknown);
+        }
+        let mut hint_extension = Depth::ZERO;
+        if let Some(bar) = entry.and_then(|entry| self.params.singular_bar(&node, &entry))
+            && hint.is_some()
+        {
+            if self.best_alternative(node, hint, bar) < bar {
+                hint_extension = Depth(self.params.extension_singular);
+            } else if bar >= node.beta && node.kind != Kind::Pv && !node.beta.is_loss() {
+                return bar;
+            }
+        }
+        if is_threatened {
+            node.depth = node.depth + Depth(self.params.extension_answer);
+        }
+
+        // 6. The moves.
+        let best = self.search_moves(node, Picker::new(hint, None), hint_extension);
+        let score = best.score;
+        let bound = match score {
+            _ if score >= node.beta => Bound::Lower,
+            _ if score <= node.alpha => Bound::Upper,
+            _ => Bound::Exact,
+        };
+        self.store(asked_depth, bound, best, eval);
+        score
+    }
+
+    /// Answers a four. A forced move teaches nothing, so it costs no depth.
+    fn block_five(&mut self, mut node: Node) -> Score {
+        let ply = self.board.ply();
+        let depth = node.depth + self.extension(Depth(self.params.extension_block));
+        let mut best = Score::loss_in(ply + 2);
+        for block in five_blocks(&mut self.board) {
+            self.make(block);
+            let score = -self.search(node.child(depth));
+            self.undo();
+            if score > best && node.kind == Kind::Pv {
+                self.extend_pv(block);
+            }
+            best = best.max(score);
+            node.alpha = node.alpha.max(score);
+            if best >= node.beta {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The network's score, unless the side to move wins by continuous fours.
+    fn leaf(&mut self, node: Node, eval: Score, entry: Option<Entry>) -> Score {
+        if let Some(entry) = entry.filter(|e| e.settles(node.alpha, node.beta, Depth::ZERO)) {
+            return entry.score;
+        }
+        let mut best = Best { score: eval, point: None };
+        let mut bound = Bound::Lower;
+        if eval < node.beta {
+            match Vcf::search(&mut self.board, &mut self.nodes, self.params.vcf_budget as u64) {
+                Some(win) => {
+                    best.score = Score::win_in(self.board.ply() + win.plies);
+                    best.point = Some(win.first);
+                }
+                None => bound = Bound::Exact,
+            }
+        }
+        let score = best.score;
+        self.store(Depth::ZERO, bound, best, eval);
+        score
+    }
+
+    /// Whether any move but `skipped` reaches `bar`, by a search of half the depth.
+    fn best_alternative(&mut self, node: Node, skipped: Option<Point>, bar: Score) -> Score {
+        let probe =
+            Node { alpha: bar - 1, beta: bar, depth: Depth(node.depth.0 / 2), kind: Kind::All };
+        self.search_moves(probe, Picker::new(None, skipped), Depth::ZERO).score
+    }
+
+    fn search_moves(&mut self, mut node: Node, mut picker: Picker, first_extension: Depth) -> Best {
+        let (ply, us) = (self.board.ply(), self.board.to_move());
+        let mut best = Best { score: -Score::INFINITE, point: None };
+        let mut tried = ArrayVec::<Point, 16>::new();
+        let mut searched = 0;
+        while let Some(candidate) = picker.next(self, best.score.is_loss()) {
+            // Dropping moves while all the others lose would prove a false loss.
+            if !best.score.is_loss() && self.params.is_too_unlikely(&node, searched, candidate) {
+                break;
+            }
+            let extension =
+                if searched == 0 { self.extension(first_extension) } else { Depth::ZERO };
+            let score = self.search_move(&node, candidate, searched, extension);
+            if self.is_stopped {
+                return best;
+            }
+            searched += 1;
+            best.score = best.score.max(score);
+            if score > node.alpha {
+                best.point = Some(candidate.point);
+                if node.kind == Kind::Pv {
+                    self.extend_pv(candidate.point);
+                }
+                if score >= node.beta {
+                    self.frames[ply].killer = best.point;
+                    self.history.record(us, candidate.point, &tried, node.depth);
+                    return best;
+                }
+                node.alpha = score;
+                if ply > 0 && node.depth > Depth::plies(2) && !score.is_proven() {
+                    node.depth = node.depth - Depth(self.params.reduction_after_best);
+                }
+            } else if !tried.is_full() {
+                tried.push(candidate.point);
+            }
+        }
+        match picker.threat_plies {
+            Some(plies) if ply > 0 => best.score = best.score.max(Score::loss_in(ply + plies)),
+            // Black has only forbidden points left, and passes: nothing is proven.
+            None if searched == 0 => best.score = Score::DRAW,
+            _ => {}
+        }
+        best
+    }
+
+    fn search_move(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        searched: usize,
+        extension: Depth,
+    ) -> Score {
+        let makes_five = self.board.threat(candidate.point, self.board.to_move()) == Threat::Five;
+        let depth = node.depth - Depth::PLY + extension;
+        self.make(candidate.point);
+        let score = if makes_five {
+            Score::win_in(self.board.ply())
+        } else if searched == 0 {
+            -self.search(node.child(depth))
+        } else {
+            let reduced =
+                (depth - self.params.reduction(node, searched, candidate)).max(Depth::ZERO);
+            let mut score = -self.search(node.scout(reduced));
+            if score > node.alpha && reduced < depth && !score.is_win() {
+                score = -self.search(node.scout(depth));
+            }
+            if score > node.alpha
+                && node.kind == Kind::Pv
+                && (score < node.beta || node.beta.is_win())
+            {
+                score = -self.search(node.child(depth));
+            }
+            score
+        };
+        self.undo();
+        score
+    }
+
+    /// Extensions stop at twice the root's depth, so that a chain of them cannot run away.
+    #[inline]
+    fn extension(&self, wanted: Depth) -> Depth {
+        if self.board.ply() < 2 * self.root_depth as usize {
+            wanted
+        } else {
+            wanted.min(Depth::ZERO)
+        }
+    }
+
+    #[inline]
+    fn store(&self, depth: Depth, bound: Bound, best: Best, eval: Score) {
+        if !self.is_stopped {
+            let entry = Entry { score: best.score, bound, depth, best: best.point, eval };
+            self.team.job.table.store(self.board.hash(), self.board.ply(), entry);
+        }
+    }
+}
+
+/// The network's score, corrected by an earlier search that found it too high or too low.
+#[inline]
+fn refined(eval: Score, entry: Option<Entry>) -> Score {
+    match entry.filter(|entry| !entry.score.is_proven()) {
+        Some(Entry { bound: Bound::Exact, score, .. }) => score,
+        Some(Entry { bound: Bound::Lower, score, .. }) => eval.max(score),
+        Some(Entry { bound: Bound::Upper, score, .. }) => eval.min(score),
+        None => eval,
+    }
+}

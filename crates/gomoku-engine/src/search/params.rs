@@ -1,0 +1,105 @@
+//! Every tunable constant of the search.
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParamError {
+    #[error("there is no search parameter {0:?}")]
+    Unknown(String),
+    #[error("{0} must be from {1} to {2}")]
+    OutOfRange(&'static str, i32, i32),
+}
+
+macro_rules! params {
+    ($($(#[$doc:meta])+ $name:ident = $value:literal in $least:literal..=$most:literal;)+) => {
+        /// The search's constants, by name, for tuning and ablations. The names follow the
+        /// search, and are not a stable interface.
+        ///
+        /// Depths are in hundredths of a ply, margins in score units, and logits in 256ths.
+        /// A move's surprise is minus the logarithm of its policy probability.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Params {
+            $($(#[$doc])+ pub(super) $name: i32,)+
+        }
+
+        impl Default for Params {
+            fn default() -> Params {
+                Params { $($name: $value,)+ }
+            }
+        }
+
+        impl Params {
+            pub fn set(&mut self, name: &str, value: i32) -> Result<(), ParamError> {
+                match name {
+                    $(stringify!($name) if ($least..=$most).contains(&value) => self.$name = value,
+                    stringify!($name) => {
+                        return Err(ParamError::OutOfRange(stringify!($name), $least, $most));
+                    })+
+                    _ => return Err(ParamError::Unknown(name.to_owned())),
+                }
+                Ok(())
+            }
+
+            /// Each name with its value.
+            pub fn values(&self) -> Vec<(&'static str, i32)> {
+                vec![$((stringify!($name), self.$name),)+]
+            }
+        }
+    };
+}
+
+params! {
+    /// Half the width of the first window around the previous score.
+    aspiration_window = 30 in 1..=30_000;
+    /// The moves that a VCF search at a leaf may make.
+    vcf_budget = 40 in 0..=10_000;
+
+    /// How far above beta an evaluation ends a node, at no depth.
+    futility_base = 0 in -200..=30_000;
+    /// What each ply of depth adds to that.
+    futility_per_ply = 60 in 0..=1_000;
+    /// What facing an open three adds to that.
+    futility_threatened = 40 in -200..=1_000;
+    /// How far below alpha an evaluation turns a node into a leaf, at no depth.
+    razor_base = 60 in -200..=30_000;
+    /// What each ply of depth adds to that.
+    razor_per_ply = 70 in 0..=1_000;
+
+    /// Hundredths of a move that are always searched.
+    move_limit_base = 300 in 100..=50_000;
+    /// What each ply of depth adds to that.
+    move_limit_per_ply = 130 in 0..=2_000;
+    /// The surprise past which moves are dropped, at no depth.
+    surprise_limit_base = 750 in 0..=30_000;
+    /// What each ply of depth adds to that.
+    surprise_limit_per_ply = 90 in 0..=2_000;
+
+    /// The reduction when the logarithms of depth and move number are both 1.
+    reduction_late = 50 in 0..=300;
+    /// The reduction for each unit of surprise.
+    reduction_surprise = 60 in 0..=300;
+    /// Added to every reduction.
+    reduction_base = -70 in -1_000..=1_000;
+    /// Added at nodes that are expected to fail high.
+    reduction_cut_node = 60 in -300..=500;
+    /// Taken off on the principal variation.
+    reduction_pv = 70 in -300..=500;
+    /// Taken off the other moves' depth when one raises alpha.
+    reduction_after_best = 60 in 0..=300;
+    /// Taken off a node that the hash table has no move for.
+    reduction_unknown = 40 in 0..=300;
+
+    /// Added for the forced block of a four, which costs no depth either.
+    extension_block = 20 in -100..=90;
+    /// Added for the answers to an open three.
+    extension_answer = 20 in -100..=90;
+    /// Added for a hash move that is much better than all others.
+    extension_singular = 100 in 0..=150;
+    /// The least depth at which to test for that.
+    singular_depth = 700 in 300..=30_000;
+    /// How much better it must be.
+    singular_margin = 40 in 0..=1_000;
+
+    /// The most that past cut-offs add to a logit.
+    history_weight = 200 in 0..=2_000;
+    /// Added to the logit of the move that refuted the previous sibling.
+    killer_bonus = 200 in 0..=2_000;
+}

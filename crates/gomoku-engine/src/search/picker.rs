@@ -1,0 +1,127 @@
+//! Hands out a node's moves, likeliest first, rating them only when they are needed.
+
+use kifune_gomoku::patterns::Threat;
+use kifune_gomoku::{Point, PointSet};
+
+use super::logarithm::log_sum_exp;
+use super::worker::Worker;
+use crate::tactics::{defences, is_foul};
+
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub point: Point,
+    /// Minus the logarithm of the move's probability, in 256ths.
+    pub surprise: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Hint,
+    Unrated,
+    Likely,
+    Remote,
+}
+
+pub struct Picker {
+    stage: Stage,
+    hint: Option<Point>,
+    skipped: Option<Point>,
+    /// The empty points not yet rated.
+    remote: PointSet,
+    log_total: i32,
+    /// If the opponent threatens to win: the plies in which it does after any move but the answers.
+    pub threat_plies: Option<usize>,
+}
+
+impl Picker {
+    pub fn new(hint: Option<Point>, skipped: Option<Point>) -> Picker {
+        let remote = PointSet::EMPTY;
+        Picker { stage: Stage::Hint, hint, skipped, remote, log_total: 0, threat_plies: None }
+    }
+
+    /// The next legal move. Moves far from every stone come only if `is_desperate`, since a loss
+    /// is not proven without them.
+    #[inline]
+    pub fn next(&mut self, worker: &mut Worker, is_desperate: bool) -> Option<Candidate> {
+        loop {
+            let candidate = self.next_point(worker, is_desperate)?;
+            if !is_foul(&mut worker.board, candidate.point) {
+                return Some(candidate);
+            }
+        }
+    }
+
+    #[inline]
+    fn next_point(&mut self, worker: &mut Worker, is_desperate: bool) -> Option<Candidate> {
+        if self.stage == Stage::Hint {
+            self.stage = Stage::Unrated;
+            let is_playable = |&point: &Point| {
+                worker.board.empty_points().contains(point) && self.is_allowed(worker, point)
+            };
+            if let Some(point) = self.hint.filter(is_playable) {
+                return Some(Candidate { point, surprise: 0 });
+            }
+        }
+        if self.stage == Stage::Unrated {
+            self.stage = Stage::Likely;
+            let likely = self.likely_points(worker);
+            self.remote = *worker.board.empty_points() - likely;
+            self.rate(worker, likely);
+        }
+        let ply = worker.board.ply();
+        // The root needs a move even when all that are left are known to lose.
+        let wants_more = is_desperate && (self.threat_plies.is_none() || ply == 0);
+        if worker.frames[ply].moves.is_empty() && self.stage == Stage::Likely && wants_more {
+            self.stage = Stage::Remote;
+            self.rate(worker, self.remote);
+        }
+        let moves = &mut worker.frames[ply].moves;
+        let keys = moves.iter().enumerate().map(|(i, entry)| entry.logit * 512 + i as i32);
+        let best = moves.swap_remove(keys.max()? as usize % 512);
+        Some(Candidate { point: best.point, surprise: self.log_total - best.logit })
+    }
+
+    fn likely_points(&mut self, worker: &mut Worker) -> PointSet {
+        let board = &mut worker.board;
+        let (us, empty) = (board.to_move(), *board.empty_points());
+        // Below the root, a five is answered without a picker.
+        if board.count(!us, Threat::Five) > 0 {
+            self.threat_plies = Some(2);
+            let blocks: PointSet = defences::five_blocks(board).into_iter().collect();
+            let fives = board.forcing_points(!us).iter();
+            return blocks | fives.filter(|&p| board.threat(p, !us) == Threat::Five).collect();
+        }
+        let Some((answers, plies)) = defences::answers(board) else {
+            return worker.frames[board.ply()].near & empty;
+        };
+        self.threat_plies = Some(plies);
+        answers
+    }
+
+    fn rate(&mut self, worker: &mut Worker, points: PointSet) {
+        let (ply, us) = (worker.board.ply(), worker.board.to_move());
+        let mut moves = std::mem::take(&mut worker.frames[ply].moves);
+        moves.clear();
+        worker.evaluator.rate(&worker.board, points, &mut moves);
+        let (params, killer) = (&worker.params, worker.frames[ply].killer);
+        for entry in &mut moves {
+            entry.logit = entry.logit.clamp(i16::MIN.into(), i16::MAX.into())
+                + worker.history.bonus(us, entry.point, params.history_weight)
+                + params.killer_bonus * i32::from(killer == Some(entry.point));
+        }
+        if self.stage == Stage::Likely {
+            self.log_total = log_sum_exp(moves.iter().map(|entry| entry.logit));
+        }
+        if ply == 0 || self.hint.is_some() || self.skipped.is_some() {
+            moves.retain(|entry| {
+                Some(entry.point) != self.hint && self.is_allowed(worker, entry.point)
+            });
+        }
+        worker.frames[ply].moves = moves;
+    }
+
+    #[inline]
+    fn is_allowed(&self, worker: &Worker, point: Point) -> bool {
+        Some(point) != self.skipped && (worker.board.ply() > 0 || !worker.excluded.contains(point))
+    }
+}

@@ -1,0 +1,66 @@
+//! The guesses that make the search selective. None of them can produce a proven score.
+
+use kifune_core::Score;
+
+use super::depth::Depth;
+use super::logarithm::ln;
+use super::node::{Kind, Node};
+use super::params::Params;
+use super::picker::Candidate;
+use super::table::{Bound, Entry};
+
+impl Params {
+    /// Reverse futility: the position is so good that a search would hardly drag it below beta.
+    #[inline]
+    pub(super) fn is_safely_above(&self, node: &Node, eval: Score, is_threatened: bool) -> bool {
+        let margin = self.futility_base
+            + node.depth.times(self.futility_per_ply)
+            + self.futility_threatened * i32::from(is_threatened);
+        !node.beta.is_loss() && eval - margin.max(0) >= node.beta
+    }
+
+    /// Razoring: the position is so bad that only a run of fours could lift it above alpha.
+    #[inline]
+    pub(super) fn is_hopeless(&self, node: &Node, eval: Score) -> bool {
+        let margin = self.razor_base + node.depth.times(self.razor_per_ply);
+        !node.alpha.is_win() && eval + margin.max(0) <= node.alpha
+    }
+
+    /// Whether to drop the move after `searched` others, and all that follow it.
+    #[inline]
+    pub(super) fn is_too_unlikely(
+        &self,
+        node: &Node,
+        searched: usize,
+        candidate: Candidate,
+    ) -> bool {
+        // A mistake on the principal variation reaches the root, so it gets a deeper node's width.
+        let depth = node.depth + Depth::plies(if node.kind == Kind::Pv { 2 } else { 0 });
+        100 * searched as i32 >= self.move_limit_base + depth.times(self.move_limit_per_ply)
+            || candidate.surprise
+                > self.surprise_limit_base + depth.times(self.surprise_limit_per_ply)
+    }
+
+    /// Late move reduction, for the move after `searched` others.
+    #[inline]
+    pub(super) fn reduction(&self, node: &Node, searched: usize, candidate: Candidate) -> Depth {
+        let log_depth = ln(node.depth.max(Depth::PLY).0 as u32) - ln(Depth::PLY.0 as u32);
+        let late = (((log_depth * ln(searched as u32 + 1)) >> 8) * self.reduction_late) >> 8;
+        let surprising = (candidate.surprise * self.reduction_surprise) >> 8;
+        let by_kind = match node.kind {
+            Kind::Pv => -self.reduction_pv,
+            Kind::Cut => self.reduction_cut_node,
+            Kind::All => 0,
+        };
+        Depth((self.reduction_base + late + surprising + by_kind).max(0))
+    }
+
+    /// The score that no other move may reach if the hash move is to count as singular, where the
+    /// entry is solid enough to make that test worth its cost.
+    #[inline]
+    pub(super) fn singular_bar(&self, node: &Node, entry: &Entry) -> Option<Score> {
+        let is_solid = entry.bound != Bound::Upper && entry.depth + Depth::plies(3) >= node.depth;
+        (node.depth.0 >= self.singular_depth && is_solid && !entry.score.is_proven())
+            .then(|| entry.score - self.singular_margin)
+    }
+}

@@ -1,0 +1,204 @@
+//! The hash table that all threads share.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use kifune_core::Score;
+use kifune_gomoku::Point;
+
+use super::depth::Depth;
+
+const CACHE_LINE: usize = 64;
+const WAYS: usize = CACHE_LINE / size_of::<Slot>();
+const NO_POINT: u64 = Point::SLOTS as u64 - 1;
+const MAX_DEPTH: i32 = (1 << 14) - 1;
+const AGES: u64 = 1 << 7;
+
+/// The key XOR the data, and the data. A slot torn by two writers then matches no key.
+type Slot = [AtomicU64; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Lower,
+    Upper,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: Depth,
+    pub best: Option<Point>,
+    /// The network's own score.
+    pub eval: Score,
+}
+
+pub struct Table {
+    words: Box<[AtomicU64]>,
+    buckets: usize,
+    /// Words to skip so that each bucket is one cache line.
+    padding: usize,
+    age: u64,
+}
+
+impl Table {
+    /// `None` if the memory is not to be had. Pages are claimed as they are first used.
+    pub fn new(bytes: usize) -> Option<Table> {
+        let buckets = (bytes / CACHE_LINE).max(1);
+        let words: Box<[AtomicU64]> =
+            bytemuck::try_zeroed_slice_box((buckets + 1) * 2 * WAYS).ok()?;
+        let padding = words.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<u64>();
+        Some(Table { words, buckets, padding, age: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        // Fresh zero pages cost nothing, where wiping would claim every page of the table.
+        match Table::new(self.buckets * CACHE_LINE) {
+            Some(fresh) => *self = fresh,
+            None => self.words.fill_with(AtomicU64::default),
+        }
+    }
+
+    /// Makes what is stored so far the first to be replaced.
+    pub fn start_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    /// Proven scores are counted from the root, which is `ply` moves back.
+    #[inline]
+    pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let (_, data) = self.find(key)?;
+        let entry = unpack(data);
+        Some(Entry { score: further(entry.score, ply as i32), ..entry })
+    }
+
+    #[inline]
+    pub(super) fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        entry.score = further(entry.score, -(ply as i32));
+        let slot = if let Some((slot, data)) = self.find(key) {
+            let old = unpack(data);
+            if !entry.outranks(&old, data % AGES == self.age) {
+                return;
+            }
+            entry.best = entry.best.or(old.best);
+            slot
+        } else {
+            let worth = |slot: &&Slot| {
+                let data = slot[1].load(Relaxed);
+                let staleness = (self.age + AGES - data % AGES) % AGES;
+                let depth = unpack(data).depth - Depth::plies(4 * staleness as u32);
+                if data == 0 { i32::MIN } else { depth.0 }
+            };
+            self.bucket(key).iter().min_by_key(worth).expect("a bucket has slots")
+        };
+        let data = pack(&entry) | self.age;
+        slot[0].store(key ^ data, Relaxed);
+        slot[1].store(data, Relaxed);
+    }
+
+    #[inline]
+    fn find(&self, key: u64) -> Option<(&Slot, u64)> {
+        self.bucket(key).iter().find_map(|slot| {
+            let data = slot[1].load(Relaxed);
+            (slot[0].load(Relaxed) ^ data == key).then_some((slot, data))
+        })
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &[Slot] {
+        let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
+        self.words[self.padding + index * 2 * WAYS..][..2 * WAYS].as_chunks().0
+    }
+}
+
+impl Entry {
+    /// A proof holds at any depth.
+    #[inline]
+    pub fn is_proof(&self) -> bool {
+        (self.score.is_win() && self.bound != Bound::Upper)
+            || (self.score.is_loss() && self.bound != Bound::Lower)
+    }
+
+    /// Whether this settles a search of `depth` between `alpha` and `beta`.
+    #[inline]
+    pub fn settles(&self, alpha: Score, beta: Score, depth: Depth) -> bool {
+        let is_outside = match self.bound {
+            Bound::Lower => self.score >= beta,
+            Bound::Upper => self.score <= alpha,
+            Bound::Exact => true,
+        };
+        is_outside && (self.depth >= depth || self.is_proof())
+    }
+
+    #[inline]
+    fn outranks(&self, old: &Entry, is_same_search: bool) -> bool {
+        if self.is_proof() || old.is_proof() {
+            return self.is_proof();
+        }
+        let tolerance = Depth::plies(if is_same_search { 2 } else { 5 });
+        self.depth + tolerance > old.depth && (self.depth > Depth::ZERO || old.depth == Depth::ZERO)
+    }
+}
+
+/// The same proven result, `plies` further away.
+#[inline]
+fn further(score: Score, plies: i32) -> Score {
+    if score.is_proven() { score - score.0.signum() * plies } else { score }
+}
+
+/// Leaves the low seven bits for the age.
+#[inline]
+fn pack(entry: &Entry) -> u64 {
+    let best = entry.best.map_or(NO_POINT, |point| point.index() as u64);
+    let depth = entry.depth.0.clamp(0, MAX_DEPTH) as u64;
+    let [score, eval] = [entry.score, entry.eval].map(|score| u64::from(score.0 as u16));
+    score << 48 | eval << 32 | depth << 18 | best << 9 | (entry.bound as u64) << 7
+}
+
+#[inline]
+fn unpack(data: u64) -> Entry {
+    let best = data >> 9 & NO_POINT;
+    Entry {
+        score: Score(i32::from((data >> 48) as i16)),
+        eval: Score(i32::from((data >> 32) as i16)),
+        depth: Depth((data >> 18) as i32 & MAX_DEPTH),
+        best: (best != NO_POINT).then(|| Point::from_index(best as usize)),
+        bound: match data >> 7 & 3 {
+            0 => Bound::Lower,
+            1 => Bound::Upper,
+            _ => Bound::Exact,
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(score: Score, bound: Bound, plies: u32) -> Entry {
+        Entry {
+            score,
+            bound,
+            depth: Depth::plies(plies),
+            best: Point::new(21, 21),
+            eval: Score(-77),
+        }
+    }
+
+    #[test]
+    fn a_proof_keeps_its_distance_from_the_position() {
+        let table = Table::new(4096).unwrap();
+        table.store(42, 3, entry(Score::loss_in(9), Bound::Upper, 120));
+        assert_eq!(table.probe(42, 5), Some(entry(Score::loss_in(11), Bound::Upper, 120)));
+        assert_eq!(table.probe(43, 5), None);
+    }
+
+    #[test]
+    fn an_estimate_never_replaces_a_proof() {
+        let table = Table::new(0).unwrap();
+        let proof = entry(Score::win_in(5), Bound::Lower, 0);
+        table.store(42, 0, proof);
+        table.store(42, 0, entry(Score(10), Bound::Exact, 30));
+        assert_eq!(table.probe(42, 0), Some(proof));
+    }
+}

@@ -1,0 +1,130 @@
+//! Lazy SMP: every thread searches the same position, and they meet only in the hash table.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::Instant;
+
+use kifune_core::{Analysis, Limits, Line, Progress, StopFlag};
+use kifune_gomoku::{Move, Point, PointSet, Position};
+
+use super::clock::Budget;
+use super::proof_line;
+use super::table::Table;
+use super::worker::Worker;
+use crate::Config;
+
+/// Room for the deepest line and a VCF search at its end, also in an unoptimised build.
+const STACK_BYTES: usize = 4 << 20;
+
+/// A search to run. The position must have a legal move that is not excluded.
+pub struct Job<'a> {
+    pub position: &'a Position,
+    pub config: &'a Config,
+    pub table: &'a Table,
+    pub limits: Limits,
+    /// At most the number of moves to choose from.
+    pub lines: usize,
+    pub excluded: PointSet,
+    /// Whether there is just one move that does not lose at once.
+    pub is_forced: bool,
+    pub start: Instant,
+    pub stop: &'a StopFlag,
+}
+
+/// What the threads of one search share.
+pub(super) struct Team<'a> {
+    pub job: &'a Job<'a>,
+    pub nodes: AtomicU64,
+    budget: Option<Budget>,
+    finished: StopFlag,
+}
+
+impl Team<'_> {
+    pub fn must_stop(&self) -> bool {
+        self.job.stop.is_stopped()
+            || self.finished.is_stopped()
+            || self.budget.is_some_and(|budget| self.job.start.elapsed() >= budget.maximum)
+    }
+}
+
+/// Stops the helpers also when the caller's progress function panics.
+struct Finish<'a>(&'a StopFlag);
+
+impl Drop for Finish<'_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+pub fn run(job: &Job, progress: &mut dyn FnMut(Progress<Move>)) -> Analysis<Move> {
+    let empty_points = job.position.size().get().pow(2) - job.position.stones().count();
+    let budget = Budget::new(&job.limits, empty_points);
+    if let Some(Budget { optimum, maximum }) = budget {
+        progress(Progress::Budget { optimum, maximum });
+    }
+    let team = Team { job, nodes: AtomicU64::new(0), budget, finished: StopFlag::new() };
+    let mut leader = Worker::new(&team);
+    let lines = thread::scope(|scope| {
+        let finish = Finish(&team.finished);
+        // A thread that the system refuses only makes the search slower.
+        let spawn =
+            |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || help(&team));
+        let helpers: Vec<_> = (1..job.config.threads).flat_map(spawn).collect();
+        let lines = lead(&mut leader, progress);
+        drop(finish);
+        let results = helpers
+            .into_iter()
+            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        results.fold(lines, better)
+    });
+    analysis(&mut leader, &lines)
+}
+
+fn help(team: &Team) -> Vec<Line<Point>> {
+    let mut worker = Worker::new(team);
+    let lines = worker.deepen(|_, _| !team.must_stop());
+    worker.report_nodes();
+    lines
+}
+
+/// The leading thread reports progress and decides when the search has had enough time.
+fn lead(leader: &mut Worker, progress: &mut dyn FnMut(Progress<Move>)) -> Vec<Line<Point>> {
+    let Team { job, budget, .. } = *leader.team;
+    let mut bests: Vec<(Point, i32)> = Vec::new();
+    leader.deepen(|worker, lines| {
+        progress(Progress::Iteration(&analysis(worker, lines)));
+        let (best, score) = (lines[0].moves[0], lines[0].score.0);
+        let stable = bests.iter().rev().take_while(|earlier| earlier.0 == best).count() as u32;
+        let drop = bests.iter().rev().nth(2).map_or(0, |earlier| earlier.1 - score);
+        bests.push((best, score));
+        let can_save_time = job.is_forced && job.limits.clock.is_some() && job.lines == 1;
+        !can_save_time
+            && !worker.team.must_stop()
+            && budget
+                .is_none_or(|budget| budget.allows_iteration(job.start.elapsed(), stable, drop))
+    })
+}
+
+/// The shorter win, or else the deeper search.
+fn better(ours: Vec<Line<Point>>, theirs: Vec<Line<Point>>) -> Vec<Line<Point>> {
+    let rank = |lines: &[Line<Point>]| {
+        (lines[0].score.is_win().then_some(lines[0].score), lines.len(), lines[0].depth)
+    };
+    if rank(&theirs) > rank(&ours) { theirs } else { ours }
+}
+
+fn analysis(worker: &mut Worker, lines: &[Line<Point>]) -> Analysis<Move> {
+    let job = worker.team.job;
+    let lines = lines.iter().map(|line| Line {
+        moves: proof_line::complete(&mut worker.board, job.table, line)
+            .into_iter()
+            .map(Move::Place)
+            .collect(),
+        score: line.score,
+        depth: line.depth,
+        selective_depth: line.selective_depth,
+    });
+    let lines = lines.collect();
+    worker.report_nodes();
+    Analysis { lines, nodes: worker.team.nodes.load(Relaxed), elapsed: job.start.elapsed() }
+}

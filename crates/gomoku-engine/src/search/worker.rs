@@ -1,0 +1,117 @@
+//! One search thread's state.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use kifune_gomoku::patterns::Board;
+use kifune_gomoku::{Point, PointSet};
+
+use super::MAX_PLY;
+use super::history::History;
+use super::params::Params;
+use super::threads::Team;
+use crate::network::{Evaluator, Rated};
+use crate::tactics::stencil;
+
+/// Nodes between looks at the clock and the stop flag: well under a millisecond.
+const CHECK_INTERVAL: u64 = 256;
+
+/// What belongs to one ply of the current line.
+#[derive(Clone, Default)]
+pub struct Frame {
+    /// The points near any stone.
+    pub near: PointSet,
+    pub killer: Option<Point>,
+    pub pv: Vec<Point>,
+    pub moves: Vec<Rated>,
+}
+
+pub struct Worker<'a> {
+    pub team: &'a Team<'a>,
+    pub params: Params,
+    pub board: Board,
+    pub evaluator: Evaluator<'a>,
+    pub history: History,
+    pub frames: Vec<Frame>,
+    /// Root moves to leave out: the caller's, and those of the better lines.
+    pub excluded: PointSet,
+    /// The root move to try first.
+    pub root_hint: Option<Point>,
+    pub root_depth: u32,
+    pub selective_depth: usize,
+    pub nodes: u64,
+    /// Once set, every score on its way up is void.
+    pub is_stopped: bool,
+    reported_nodes: u64,
+    next_check: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(team: &'a Team<'a>) -> Worker<'a> {
+        let job = team.job;
+        let board = Board::new(job.position);
+        let mut frames = vec![Frame::default(); MAX_PLY + 2];
+        let stones = job.position.stones().map(|(point, _)| stencil::near(point));
+        let centre = PointSet::from_iter([board.size().centre()]);
+        frames[0].near = stones.reduce(|a, b| a | b).unwrap_or(centre);
+        Worker {
+            team,
+            params: job.config.params,
+            evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board),
+            board,
+            history: History::new(),
+            frames,
+            excluded: job.excluded,
+            root_hint: None,
+            root_depth: 0,
+            selective_depth: 0,
+            nodes: 0,
+            is_stopped: false,
+            reported_nodes: 0,
+            next_check: 0,
+        }
+    }
+
+    #[inline]
+    pub fn make(&mut self, point: Point) {
+        let ply = self.board.ply();
+        self.frames[ply + 1].near = self.frames[ply].near | stencil::near(point);
+        self.frames[ply + 1].pv.clear();
+        self.board.make(point);
+        self.nodes += 1;
+        self.selective_depth = self.selective_depth.max(ply + 1);
+        if self.nodes >= self.next_check {
+            self.check_limits();
+        }
+    }
+
+    #[inline]
+    pub fn undo(&mut self) {
+        self.board.undo();
+        self.evaluator.retreat(&self.board);
+    }
+
+    /// Makes the principal variation `point`, then the one found after it.
+    pub fn extend_pv(&mut self, point: Point) {
+        let [frame, next, ..] = &mut self.frames[self.board.ply()..] else {
+            unreachable!("there are frames past the deepest ply");
+        };
+        frame.pv.clear();
+        frame.pv.push(point);
+        frame.pv.extend(&next.pv);
+    }
+
+    /// Adds this thread's new nodes to the team's count, and returns that.
+    pub fn report_nodes(&mut self) -> u64 {
+        let new = self.nodes - std::mem::replace(&mut self.reported_nodes, self.nodes);
+        self.team.nodes.fetch_add(new, Relaxed) + new
+    }
+
+    #[cold]
+    fn check_limits(&mut self) {
+        let total = self.report_nodes();
+        let nodes_left = self.team.job.limits.nodes.unwrap_or(u64::MAX).saturating_sub(total);
+        self.next_check = self.nodes + nodes_left.min(CHECK_INTERVAL);
+        // The first iteration takes microseconds, and gives a stopped search its move.
+        self.is_stopped = self.root_depth > 1 && (nodes_left == 0 || self.team.must_stop());
+    }
+}

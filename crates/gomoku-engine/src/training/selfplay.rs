@@ -1,0 +1,111 @@
+//! Games of the engine against itself.
+
+use kifune_core::{Limits, Score, StopFlag};
+use kifune_gomoku::patterns::Board;
+use kifune_gomoku::{Colour, Move, Outcome, Point, Position, Rule, Size};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::shard::Game;
+use crate::network::Evaluator;
+use crate::{Config, ConfigError, Engine, Request};
+
+/// Matches call a game drawn at this many stones.
+pub const DRAW_AT: usize = 200;
+/// Wins this short are found without the network, so it need not learn them.
+const OBVIOUS_WIN: i32 = 5;
+const OPENING_STONES: std::ops::RangeInclusive<u32> = 2..=9;
+const OPENING_RADIUS: std::ops::RangeInclusive<i32> = 2..=4;
+/// How far from level an opening may be: first by the network, then by a search.
+const OPENING_SCORE: i32 = 160;
+/// The bar drops by this with each opening refused, so that every board gets one in the end.
+const OPENING_PATIENCE: i32 = 2;
+
+/// Plays games at a fixed number of nodes a move. A game depends on its seed alone.
+pub struct Player {
+    engine: Engine,
+    rule: Rule,
+    size: Size,
+    request: Request,
+}
+
+impl Player {
+    pub fn new(config: Config, rule: Rule, size: Size, nodes: u64) -> Result<Player, ConfigError> {
+        let hash_bytes = (nodes.saturating_mul(128)).clamp(1 << 18, 1 << 28) as usize;
+        let engine = Engine::new(Config { threads: 1, hash_bytes, ..config })?;
+        let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+        Ok(Player { engine, rule, size, request: Request { limits, ..Request::default() } })
+    }
+
+    pub fn play(&mut self, seed: u64) -> Game {
+        let mut position = self.opening(seed);
+        let opening = position.moves().iter().filter_map(|next| next.point()).collect();
+        let mut moves = Vec::new();
+        let outcome = loop {
+            if let Some(outcome) = position.outcome() {
+                break outcome;
+            }
+            let (best, score) = self.think(&position);
+            let Some(point) = best.point().filter(|_| position.moves().len() < DRAW_AT) else {
+                break Outcome::Draw;
+            };
+            moves.push((point, score));
+            if score.mate().is_some_and(|plies| plies.abs() <= OBVIOUS_WIN) {
+                let mover = position.to_move();
+                break Outcome::Win(if score.is_win() { mover } else { !mover });
+            }
+            position.play(best).expect("the engine's move is legal");
+        };
+        Game { rule: self.rule, size: self.size, seed, opening, moves, outcome }
+    }
+
+    /// A few random stones close together, anywhere on the board, that leave the game near level.
+    pub fn opening(&mut self, seed: u64) -> Position {
+        self.engine.clear();
+        let mut random = Pcg64Mcg::seed_from_u64(seed);
+        let mut bar = OPENING_SCORE;
+        loop {
+            bar += OPENING_PATIENCE;
+            let position = self.scatter(&mut random);
+            let board = Board::new(&position);
+            let is_quiet =
+                Colour::ALL.iter().all(|&colour| board.forcing_points(colour).is_empty());
+            let Config { network, kernel, .. } = self.engine.config();
+            if is_quiet
+                && position.outcome().is_none()
+                && Evaluator::new(network, *kernel, &board).score(&board).0.abs() <= bar
+                && self.think(&position).1.0.abs() <= bar
+            {
+                return position;
+            }
+        }
+    }
+
+    /// The move and its score. The game must not be over.
+    pub fn think(&mut self, position: &Position) -> (Move, Score) {
+        let analysis = self.engine.search(position, &self.request, &StopFlag::new(), &mut |_| {});
+        let analysis = analysis.expect("the game goes on and no move is excluded");
+        (analysis.best_move(), analysis.score())
+    }
+
+    pub fn forget(&mut self) {
+        self.engine.clear();
+    }
+
+    fn scatter(&self, random: &mut Pcg64Mcg) -> Position {
+        let mut coordinate = || random.random_range(1..self.size.get() as u32 - 1) as usize;
+        let centre = Point::new(coordinate(), coordinate()).expect("a point of the board");
+        let stones = random.random_range(OPENING_STONES);
+        let radius = random.random_range(OPENING_RADIUS);
+        let mut position = Position::new(self.rule, self.size);
+        while position.moves().len() < stones as usize && position.outcome().is_none() {
+            let (dx, dy) =
+                (random.random_range(-radius..=radius), random.random_range(-radius..=radius));
+            if let Some(point) = self.size.offset(centre, dx, dy).filter(|&p| position.is_legal(p))
+            {
+                position.play(Move::Place(point)).expect("the point is legal");
+            }
+        }
+        position
+    }
+}

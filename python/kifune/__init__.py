@@ -1,0 +1,1 @@
+"""Board-game AI: the Python side of Kifune."""
