@@ -10,6 +10,7 @@ mod learner;
 mod level;
 mod network;
 mod search;
+mod swap2;
 mod tactics;
 #[doc(hidden)]
 pub mod training;
@@ -19,3 +20,4 @@ pub use engine::{Engine, Request, SearchError};
 pub use level::{Level, UnknownLevel};
 pub use network::{Evaluation, Kernel, Network, NetworkError};
 pub use search::{ParamError, Params};
+pub use swap2::SwapError;

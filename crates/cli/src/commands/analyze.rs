@@ -1,0 +1,129 @@
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::builder::RangedU64ValueParser;
+use clap::value_parser;
+use kifune_core::{Analysis, Limits, Line, Progress, StopFlag};
+use kifune_gomoku::{Move, Point, Position, parse_points};
+use kifune_gomoku_engine::{Engine, MAX_THREADS, Request};
+use serde_json::{Value, json};
+
+use crate::config::NetworkArgument;
+use crate::output::{Format, note, percent};
+use crate::position::{PositionArguments, describe};
+use crate::seed::fresh_seed;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+/// Find the best moves in a position
+#[derive(clap::Args)]
+pub struct Analyze {
+    #[command(flatten)]
+    position: PositionArguments,
+    /// How long to search, such as 500ms or 2s [default: 1s, if no other limit is given]
+    #[arg(long, value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
+    /// How many nodes to search
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// How deep to search
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// How many of the best moves to show
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(Point::SLOTS))]
+    lines: usize,
+    /// [default: 1, or as kifune.toml says]
+    #[arg(long, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
+    threads: Option<usize>,
+    /// Moves to leave out, such as g7,h9
+    #[arg(long, value_name = "POINTS")]
+    exclude: Vec<String>,
+    /// Playing strength, from 0 to 100
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u8).range(..=100))]
+    level: u8,
+    /// Fixes the choices of a level below 100 [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    network: NetworkArgument,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Analyze {
+    pub fn run(self) -> anyhow::Result<()> {
+        let position = self.position.read_unfinished()?;
+        let request = self.request(&position)?;
+        let mut config = self.network.settings()?.engine_config(position.rule());
+        config.threads = self.threads.unwrap_or(config.threads);
+        let mut engine = Engine::new(config)?;
+        engine.prepare(position.rule());
+        let analysis = engine.search(&position, &request, &StopFlag::new(), &mut |news| {
+            if let (Progress::Iteration(so_far), false) = (news, self.format.json) {
+                note(line_text(&so_far.lines[0]));
+            }
+        })?;
+        self.report(&position, &analysis)
+    }
+
+    fn request(&self, position: &Position) -> anyhow::Result<Request> {
+        let excluded = parse_points(&self.exclude.join(" ")).context("--exclude")?;
+        let size = position.size();
+        for &point in &excluded {
+            ensure!(size.contains(point), "--exclude: {point} is outside the {size}x{size} board");
+        }
+        let mut limits =
+            Limits { move_time: self.time, clock: None, nodes: self.nodes, depth: self.depth };
+        if limits.is_unlimited() {
+            limits.move_time = Some(DEFAULT_TIME);
+        }
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        Ok(Request { limits, lines: self.lines, excluded, strength: self.level, seed })
+    }
+
+    fn report(&self, position: &Position, analysis: &Analysis<Move>) -> anyhow::Result<()> {
+        let best = analysis.best_move();
+        let lines = analysis.lines.iter();
+        let json = json!({
+            "best": best.to_string(),
+            "to_move": position.to_move().to_string(),
+            "nodes": analysis.nodes,
+            "nodes_per_second": analysis.nodes_per_second(),
+            "milliseconds": analysis.elapsed.as_millis() as u64,
+            "lines": lines.clone().map(line_json).collect::<Vec<_>>(),
+        });
+        let text = format!(
+            "{}\n{}\nbest {best}, {} nodes in {} ms",
+            describe(position),
+            lines.map(line_text).collect::<Vec<_>>().join("\n"),
+            analysis.nodes,
+            analysis.elapsed.as_millis(),
+        );
+        self.format.print(&json, text)
+    }
+}
+
+fn line_json(line: &Line<Move>) -> Value {
+    json!({
+        "move": line.moves[0].to_string(),
+        "win_rate": line.score.win_rate(),
+        "mate": line.score.mate(),
+        "eval": (!line.score.is_proven()).then_some(line.score.0),
+        "depth": line.depth,
+        "pv": names(line),
+    })
+}
+
+fn line_text(line: &Line<Move>) -> String {
+    let Line { score, depth, .. } = line;
+    let win_rate = percent(score.win_rate());
+    format!("depth {depth:2} {score:>6} {win_rate:>6}  {}", names(line).join(" "))
+}
+
+fn names(line: &Line<Move>) -> Vec<String> {
+    line.moves.iter().map(Move::to_string).collect()
+}
+
+fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}

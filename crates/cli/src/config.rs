@@ -1,0 +1,156 @@
+//! The optional `kifune.toml`.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail, ensure};
+use kifune_gomoku::Rule;
+use kifune_gomoku_engine::{Config, MAX_HASH_BYTES, MAX_THREADS, Network};
+use kifune_protocols::gomocup::Coordinates;
+use serde::Deserialize;
+
+use crate::text::decoded;
+
+const FILE_NAME: &str = "kifune.toml";
+const MAX_FILE_BYTES: u64 = 1 << 20;
+pub const MEGABYTE: usize = 1 << 20;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entries {
+    threads: Option<usize>,
+    hash_mb: Option<usize>,
+    network: Option<PathBuf>,
+    /// By the name of the rule.
+    #[serde(default)]
+    networks: BTreeMap<String, PathBuf>,
+    coordinates: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct NetworkArgument {
+    /// A network file, in place of the built-in one and those of kifune.toml
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
+}
+
+/// The config file and the command line together, with every network that they name loaded.
+pub struct Settings {
+    pub file: Option<PathBuf>,
+    pub threads: usize,
+    pub hash_bytes: Option<usize>,
+    pub coordinates: Coordinates,
+    /// Indexed by rule.
+    networks: [NetworkSource; Rule::ALL.len()],
+}
+
+#[derive(Clone)]
+struct NetworkSource {
+    network: Arc<Network>,
+    file: Option<PathBuf>,
+}
+
+impl NetworkArgument {
+    /// Reads `kifune.toml` from the working folder, or else from beside the program.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let program = std::env::current_exe().ok();
+        let folders =
+            [std::env::current_dir().ok(), program.and_then(|p| Some(p.parent()?.into()))];
+        // A dangling link counts, so that it is reported instead of passed over.
+        let mut files = folders.into_iter().flatten().map(|folder| folder.join(FILE_NAME));
+        let mut settings = match files.find(|file| file.symlink_metadata().is_ok()) {
+            Some(file) => (read_entries(&file))
+                .and_then(|entries| Settings::new(entries, Some(&file)))
+                .with_context(|| file.display().to_string())?,
+            None => Settings::new(Entries::default(), None)?,
+        };
+        if let Some(file) = &self.net {
+            settings.networks.fill(NetworkSource::load(file.clone()).context("--net")?);
+        }
+        Ok(settings)
+    }
+}
+
+impl Settings {
+    fn new(entries: Entries, file: Option<&Path>) -> anyhow::Result<Settings> {
+        let Entries { threads, hash_mb, network, networks: by_rule, coordinates } = entries;
+        let ranges =
+            [("threads", threads, MAX_THREADS), ("hash_mb", hash_mb, MAX_HASH_BYTES / MEGABYTE)];
+        for (key, value, most) in ranges {
+            let value = value.unwrap_or(1);
+            ensure!((1..=most).contains(&value), "{key} must be from 1 to {most}, not {value}");
+        }
+        let coordinates = match coordinates.map(|name| name.to_lowercase()).as_deref() {
+            None | Some("xy") => Coordinates::Xy,
+            Some("yixin") => Coordinates::Yixin,
+            Some(other) => bail!(r#"coordinates must be "xy" or "yixin", not {other:?}"#),
+        };
+        let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
+        let common = match network {
+            Some(name) => NetworkSource::load(folder.join(name)).context("network")?,
+            None => NetworkSource { network: Network::embedded(), file: None },
+        };
+        let mut networks = Rule::ALL.map(|_| common.clone());
+        for (key, name) in by_rule {
+            let rule: Rule = key.parse().context("networks")?;
+            networks[rule as usize] =
+                NetworkSource::load(folder.join(name)).context(format!("networks.{key}"))?;
+        }
+        Ok(Settings {
+            file: file.map(Path::to_owned),
+            threads: threads.unwrap_or(1),
+            hash_bytes: hash_mb.map(|megabytes| megabytes * MEGABYTE),
+            coordinates,
+            networks,
+        })
+    }
+
+    pub fn network(&self, rule: Rule) -> Arc<Network> {
+        Arc::clone(&self.networks[rule as usize].network)
+    }
+
+    pub fn engine_config(&self, rule: Rule) -> Config {
+        let defaults = Config::default();
+        let hash_bytes = self.hash_bytes.unwrap_or(defaults.hash_bytes);
+        Config { network: self.network(rule), threads: self.threads, hash_bytes, ..defaults }
+    }
+
+    pub fn describe_file(&self) -> String {
+        self.file.as_ref().map_or("none".to_owned(), |file| file.display().to_string())
+    }
+
+    /// Freestyle's network, and then those of the rules that have another.
+    pub fn describe_networks(&self) -> String {
+        let [first, ..] = &self.networks;
+        let others = Rule::ALL.iter().zip(&self.networks).filter(|(_, n)| n.file != first.file);
+        others.fold(first.describe(), |text, (rule, n)| format!("{text}, {rule}: {}", n.describe()))
+    }
+}
+
+impl NetworkSource {
+    fn load(file: PathBuf) -> anyhow::Result<NetworkSource> {
+        Ok(NetworkSource { network: Arc::new(Network::load(&file)?), file: Some(file) })
+    }
+
+    fn describe(&self) -> String {
+        let origin = self.file.as_deref().unwrap_or(Path::new("built in"));
+        format!("{} ({})", self.network.name(), origin.display())
+    }
+}
+
+fn read_entries(file: &Path) -> anyhow::Result<Entries> {
+    let metadata = file.metadata()?;
+    ensure!(metadata.is_file(), "not a file");
+    ensure!(metadata.len() <= MAX_FILE_BYTES, "larger than {MAX_FILE_BYTES} bytes");
+    let mut bytes = Vec::new();
+    decoded(File::open(file)?).read_to_end(&mut bytes)?;
+    // A comment in a legacy code page does no harm, and a file name in one is then not found.
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+    toml::from_str(&text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        anyhow::anyhow!("line {}: {}", before.split('\n').count(), error.message())
+    })
+}

@@ -1,0 +1,121 @@
+//! `pbrain-kifune`: the engine behind the Gomocup protocol.
+
+use std::io::{self, BufReader, Write};
+
+use kifune_core::{Analysis, Progress, StopFlag};
+use kifune_gomoku::{Move, Position, Rule, SwapChoice, SwapRule};
+use kifune_gomoku_engine::{Config, Engine, MAX_HASH_BYTES, MAX_THREADS, Request};
+use kifune_protocols::gomocup::{self, Brain, BrainError, Options, Query, Resources};
+
+use crate::commands::bench::Bench;
+use crate::config::{NetworkArgument, Settings};
+use crate::seed::fresh_seed;
+use crate::text::decoded;
+
+/// Plays gomoku, renju and caro by the Gomocup protocol on stdin and stdout
+#[derive(clap::Parser)]
+#[command(name = "pbrain-kifune", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(flatten)]
+    network: NetworkArgument,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Bench(Bench),
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<()> {
+        if let Some(Command::Bench(bench)) = self.command {
+            return bench.run();
+        }
+        let mut brain = EngineBrain::new(&self.network).inspect_err(|error| {
+            // Managers show what comes on stdout, and hide stderr.
+            let _ = writeln!(io::stdout(), "ERROR {error:#}");
+        })?;
+        let (options, input) = (brain.options(), BufReader::new(decoded(io::stdin())));
+        Ok(gomocup::serve(&mut brain, options, input, io::stdout())?)
+    }
+}
+
+struct EngineBrain {
+    engine: Engine,
+    settings: Settings,
+    prepared: Option<(Rule, Resources)>,
+}
+
+impl EngineBrain {
+    fn new(network: &NetworkArgument) -> anyhow::Result<EngineBrain> {
+        let settings = network.settings()?;
+        let engine = Engine::new(settings.engine_config(Rule::default()))?;
+        Ok(EngineBrain { engine, settings, prepared: None })
+    }
+
+    fn options(&self) -> Options {
+        let (settings, version) = (&self.settings, env!("CARGO_PKG_VERSION"));
+        Options {
+            name: "Kifune".to_owned(),
+            version: version.to_owned(),
+            author: "The Kifune developers".to_owned(),
+            country: "International".to_owned(),
+            greeting: format!(
+                "Kifune {version} | Config {} | Network {} | Kernel {}",
+                settings.describe_file(),
+                settings.describe_networks(),
+                self.engine.config().kernel
+            ),
+            coordinates: settings.coordinates,
+            threads: settings.threads,
+            hash_bytes: settings.hash_bytes,
+            default_hash_bytes: self.engine.config().hash_bytes,
+            most: Resources { threads: MAX_THREADS, hash_bytes: MAX_HASH_BYTES },
+            seed: fresh_seed(),
+        }
+    }
+}
+
+impl Brain for EngineBrain {
+    fn prepare(&mut self, rule: Rule, resources: Resources) -> Result<(), BrainError> {
+        if self.prepared != Some((rule, resources)) {
+            self.prepared = None;
+            let Resources { threads, hash_bytes } = resources;
+            let config = Config { threads, hash_bytes, ..self.settings.engine_config(rule) };
+            self.engine.reconfigure(config)?;
+            self.engine.prepare(rule);
+            self.prepared = Some((rule, resources));
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.engine.clear();
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        query: &Query,
+        stop: &StopFlag,
+        progress: &mut dyn FnMut(Progress<Move>),
+    ) -> Result<Analysis<Move>, BrainError> {
+        let Query { limits, lines, excluded, strength, seed } = query.clone();
+        let request = Request { limits, lines, excluded, strength, seed };
+        Ok(self.engine.search(position, &request, stop, progress)?)
+    }
+
+    fn open(
+        &mut self,
+        rule: SwapRule,
+        position: &Position,
+        query: &Query,
+        stop: &StopFlag,
+    ) -> Result<SwapChoice, BrainError> {
+        Ok(match rule {
+            SwapRule::Swap1 => self.engine.swap1(position, query.limits, query.seed, stop)?,
+            SwapRule::Swap2 => self.engine.swap2(position, query.limits, query.seed, stop)?,
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! A position on the command line.
+
+use anyhow::{Context, bail};
+use kifune_gomoku::{ByColour, Colour, Position, Rule, Setup, Size, parse_points};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct PositionArguments {
+    /// The moves from Black's first, such as h8h9i9; "" is the empty board
+    #[arg(
+        value_name = "POSITION",
+        required_unless_present_any = ["black", "white", "to_move"],
+        conflicts_with_all = ["black", "white", "to_move"]
+    )]
+    moves: Vec<String>,
+    /// Black's stones, for a set-up
+    #[arg(long, value_name = "POINTS")]
+    black: Option<String>,
+    /// White's stones, for a set-up
+    #[arg(long, value_name = "POINTS")]
+    white: Option<String>,
+    /// black or white, for a set-up [default: as the stone counts imply]
+    #[arg(long, value_name = "COLOUR", value_parser = parse_colour)]
+    to_move: Option<Colour>,
+    /// freestyle, standard, renju, caro5 or caro6 [default: freestyle; renju for `forbidden`]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// The side of the board, from 5 to 22
+    #[arg(long, value_name = "N", default_value_t = Size::STANDARD)]
+    size: Size,
+}
+
+impl PositionArguments {
+    pub fn read(&self, default_rule: Rule) -> anyhow::Result<Position> {
+        let (rule, size) = (self.rule.unwrap_or(default_rule), self.size);
+        if !self.moves.is_empty() {
+            return Position::from_stone_list(rule, size, &self.moves.join(" "))
+                .context("POSITION");
+        }
+        let points = |list: &Option<String>| parse_points(list.as_deref().unwrap_or_default());
+        let black = points(&self.black).context("--black")?;
+        let white = points(&self.white).context("--white")?;
+        let to_move = match (self.to_move, black.len().checked_sub(white.len())) {
+            (Some(colour), _) => colour,
+            (None, Some(0)) => Colour::Black,
+            (None, Some(1)) => Colour::White,
+            _ => bail!(
+                "with {} black and {} white stones either side could be next: add --to-move",
+                black.len(),
+                white.len()
+            ),
+        };
+        let stones = ByColour::new(black, white);
+        Ok(Position::from_setup(&Setup { rule, size, stones, dead: Vec::new(), to_move })?)
+    }
+
+    /// A position in which a move can still be made.
+    pub fn read_unfinished(&self) -> anyhow::Result<Position> {
+        let position = self.read(Rule::default())?;
+        match position.outcome() {
+            Some(outcome) => bail!("the game is over: {outcome}"),
+            None => Ok(position),
+        }
+    }
+}
+
+/// The diagram, and a line on the rule and the turn.
+pub fn describe(position: &Position) -> String {
+    format!("{position}\n\n{}, {} to move", position.rule(), position.to_move())
+}
+
+fn parse_colour(text: &str) -> Result<Colour, &'static str> {
+    let is_named = |colour: &Colour| colour.to_string().eq_ignore_ascii_case(text.trim());
+    Colour::ALL.into_iter().find(is_named).ok_or("use black or white")
+}
