@@ -41,15 +41,12 @@ class Model(nn.Module):
                 head.weight *= 0.1
                 head.bias.zero_()
 
-    def views(self, features: Tensor) -> Tensor:
-        """Turns `[lines, features]` into `[2 + lines, VIEW]`.
+    def views(self, embedded: Tensor) -> Tensor:
+        """Turns the summed features of each line into `[2 + lines, VIEW]`.
 
         The first two rows are zero, and stand for every line without a stone.
         """
-        # As a matrix product, the backward pass is several times faster than an embedding's.
-        present = torch.zeros(len(features), LINE_FEATURES, device=features.device)
-        present.scatter_add_(1, features, torch.ones(features.shape, device=features.device))
-        hidden = self.line_hidden((present @ self.line_features).relu()).relu()
+        hidden = self.line_hidden(embedded.relu()).relu_()
         return functional.pad(self.line_view(hidden), (0, 0, 2, 0))
 
     def heads(self, regions: Tensor, situations: Tensor) -> tuple[Tensor, Tensor]:

@@ -1,11 +1,11 @@
-//! The trainer's two sums over cells, and their gradients, without a tensor for the cells.
-//! `kifune.train.cells` has the plain PyTorch twin.
+//! The trainer's sums over features and cells, and their gradients, without large tensors between.
+//! `kifune.train.sums` has the plain PyTorch twin.
 
 use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::network::features::REGIONS;
+use crate::network::features::{LINE_FEATURES, REGIONS};
 use crate::network::{ACTIVATION_UNIT, CELL_CEILING};
 
 pub const VIEW: usize = 16;
@@ -14,6 +14,29 @@ const CEILING: f32 = CELL_CEILING as f32 / ACTIVATION_UNIT as f32;
 type View = [f32; VIEW];
 /// The mover's view, then the opponent's.
 pub type Cell = [f32; 2 * VIEW];
+
+type Embedding = [f32; 64];
+
+/// For each view, the sum of its features' rows in `table`.
+pub fn embed(table: &[Embedding], features: &[[i64; 5]]) -> Vec<Embedding> {
+    let sum = |view: &[i64; 5]| {
+        let [a, b, c, d, e] = view.map(|feature| &table[feature as usize]);
+        from_fn(|i| a[i] + b[i] + c[i] + d[i] + e[i])
+    };
+    features.iter().map(sum).collect()
+}
+
+/// The gradient of the table, from that of [`embed`].
+pub fn embed_backward(features: &[[i64; 5]], gradient: &[Embedding]) -> Vec<Embedding> {
+    let mut table = vec![[0.0; 64]; LINE_FEATURES];
+    for (view, incoming) in features.iter().zip(gradient) {
+        for &feature in view {
+            let row = &mut table[feature as usize];
+            *row = from_fn(|i| row[i] + incoming[i]);
+        }
+    }
+    table
+}
 
 /// A batch's cells, laid out as in [`Batch`](super::samples::Batch).
 pub struct Cells<'a> {
