@@ -45,7 +45,7 @@ impl Rule {
     }
 
     /// Whether an unbroken row wins. `enclosed` means an enemy stone at both ends.
-    pub(crate) fn row_wins(self, colour: Colour, length: usize, enclosed: bool) -> bool {
+    pub fn row_wins(self, colour: Colour, length: usize, enclosed: bool) -> bool {
         match self {
             Rule::Standard => length == 5,
             Rule::Renju if colour == Colour::Black => length == 5,
