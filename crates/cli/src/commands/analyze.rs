@@ -5,7 +5,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
 use kifune_core::{Analysis, Limits, Line, Progress, StopFlag};
 use kifune_gomoku::{Move, Point, Position, parse_points};
-use kifune_gomoku_engine::{Engine, MAX_THREADS, Request};
+use kifune_gomoku_engine::{Engine, MAX_THREADS, Request, explain};
 use serde_json::{Value, json};
 
 use crate::config::NetworkArgument;
@@ -83,19 +83,22 @@ impl Analyze {
 
     fn report(&self, position: &Position, analysis: &Analysis<Move>) -> anyhow::Result<()> {
         let best = analysis.best_move();
+        let reason = reason(position, best);
         let lines = analysis.lines.iter();
         let json = json!({
             "best": best.to_string(),
+            "reason": reason,
             "to_move": position.to_move().to_string(),
             "nodes": analysis.nodes,
             "nodes_per_second": analysis.nodes_per_second(),
             "milliseconds": analysis.elapsed.as_millis() as u64,
-            "lines": lines.clone().map(line_json).collect::<Vec<_>>(),
+            "lines": lines.clone().map(|line| line_json(position, line)).collect::<Vec<_>>(),
         });
         let text = format!(
-            "{}\n{}\nbest {best}, {} nodes in {} ms",
+            "{}\n{}\nbest {best} ({}), {} nodes in {} ms",
             describe(position),
             lines.map(line_text).collect::<Vec<_>>().join("\n"),
+            reason.replace('_', " "),
             analysis.nodes,
             analysis.elapsed.as_millis(),
         );
@@ -103,9 +106,14 @@ impl Analyze {
     }
 }
 
-fn line_json(line: &Line<Move>) -> Value {
+fn reason(position: &Position, next: Move) -> &'static str {
+    next.point().map_or("pass", |point| explain(position, point).reason.name())
+}
+
+fn line_json(position: &Position, line: &Line<Move>) -> Value {
     json!({
         "move": line.moves[0].to_string(),
+        "reason": reason(position, line.moves[0]),
         "win_rate": line.score.win_rate(),
         "mate": line.score.mate(),
         "eval": (!line.score.is_proven()).then_some(line.score.0),

@@ -17,7 +17,7 @@ fn double_four() -> String {
 #[test]
 fn a_double_four_wins_at_freestyle() {
     let report = analyze(&format!("{} --nodes 2000", double_four()));
-    assert_eq!(report["best"], "h8");
+    assert_eq!((&report["best"], &report["reason"]), (&json!("h8"), &json!("double_threat")));
     assert_eq!(
         (&report["lines"][0]["mate"], &report["lines"][0]["win_rate"]),
         (&json!(3), &json!(1.0))
@@ -39,6 +39,16 @@ fn renju_forbids_the_double_four_and_wins_another_way() {
 fn white_is_clearly_worse_after_the_flower_moon_opening() {
     let report = analyze("h8h9i9 --rule renju --nodes 100000");
     assert!(report["lines"][0]["win_rate"].as_f64().unwrap() < 0.35, "{report}");
+}
+
+#[test]
+fn idle_fours_in_two_corners_do_not_hide_a_short_win() {
+    // Without them the proof takes a few thousand nodes.
+    for (black, white) in [("", ""), ("a1a2a3o15n15m15", ""), ("", "a1a2a3o15n15m15")] {
+        let stones = format!("--black h8i8g10i11{black} --white c8h3{white} --to-move black");
+        let report = analyze(&format!("{stones} --nodes 200000"));
+        assert!(report["lines"][0]["mate"].as_i64() > Some(0), "{stones}: {report}");
+    }
 }
 
 #[test]

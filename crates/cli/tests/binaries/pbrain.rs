@@ -54,7 +54,8 @@ fn the_double_four_is_played_only_where_it_is_allowed() {
 #[test]
 fn a_forbidden_block_is_a_reported_loss_with_a_legal_move() {
     for moves in ["f8d4g8e5h9f6h10g7c3a15", "f8d4g8e5h9f6h10g7c3a15a1o15"] {
-        let session = output(&format!("START 15;INFO rule 4;INFO max_node -1;{}", board(moves)));
+        let session =
+            output(&format!("START 15;INFO rule 4;INFO max_node 999999999999;{}", board(moves)));
         let position = Position::from_moves(Rule::Renju, Size::STANDARD, moves).unwrap();
         assert!(position.is_legal(last_move(&session)), "{session}");
         assert_eq!(last_score(&session), "-M2");
