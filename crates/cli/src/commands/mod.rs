@@ -5,6 +5,7 @@ pub mod bench;
 mod doctor;
 mod eval;
 mod forbidden;
+mod selfplay;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -13,6 +14,7 @@ pub enum Command {
     Forbidden(forbidden::Forbidden),
     Bench(bench::Bench),
     Doctor(doctor::Doctor),
+    Selfplay(selfplay::Selfplay),
 }
 
 impl Command {
@@ -23,6 +25,7 @@ impl Command {
             Command::Forbidden(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::Doctor(command) => command.run(),
+            Command::Selfplay(command) => command.run(),
         }
     }
 }

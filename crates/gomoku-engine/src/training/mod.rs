@@ -1,6 +1,7 @@
 //! What `kifune selfplay` and the trainer are built from. The commands and the shard format are
 //! stable; these functions are not.
 
+pub mod duel;
 pub mod fused;
 pub mod samples;
 pub mod selfplay;

@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::shard::Game;
 use crate::network::Evaluator;
-use crate::{Config, ConfigError, Engine, Request};
+use crate::{Config, ConfigError, Engine, Level, Request};
 
 /// Matches call a game drawn at this many stones.
 pub const DRAW_AT: usize = 200;
@@ -86,6 +86,15 @@ impl Player {
         let analysis = self.engine.search(position, &self.request, &StopFlag::new(), &mut |_| {});
         let analysis = analysis.expect("the game goes on and no move is excluded");
         (analysis.best_move(), analysis.score())
+    }
+
+    /// Plays at `strength` from now on. Below 100, the node limit only caps the level's own.
+    pub fn weaken(&mut self, strength: u8, seed: u64) {
+        (self.request.strength, self.request.seed) = (strength, seed);
+    }
+
+    pub fn is_full_strength(&self) -> bool {
+        self.request.strength >= Level::Master.strength()
     }
 
     pub fn forget(&mut self) {

@@ -1,0 +1,82 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
+use kifune_gomoku::{Outcome, Rule, Size};
+use kifune_gomoku_engine::Config;
+use kifune_gomoku_engine::training::selfplay::Player;
+use kifune_gomoku_engine::training::shard::Shard;
+use serde_json::json;
+
+use crate::config::NetworkArgument;
+use crate::output::Format;
+
+/// Play games against itself, and write them as one shard of training data
+#[derive(clap::Args)]
+pub struct Selfplay {
+    /// The shard to write. The trainer looks for names that end in .shard
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// One game is played for each seed from --first-seed on
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(value_parser = value_parser!(u64).range(1..=100_000))]
+    games: u64,
+    /// The same seed, network and settings give the same game, so give each shard its own range
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    first_seed: u64,
+    /// Nodes searched for each move
+    #[arg(long, value_name = "N", default_value_t = 5_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// freestyle, standard, renju, caro5 or caro6
+    #[arg(long, default_value_t)]
+    rule: Rule,
+    /// The side of the board, from 5 to 22
+    #[arg(long, value_name = "N", default_value_t = Size::STANDARD)]
+    size: Size,
+    #[command(flatten)]
+    network: NetworkArgument,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Selfplay {
+    pub fn run(self) -> anyhow::Result<()> {
+        let path = self.output.display();
+        // Found out now, and not after the games have been played.
+        ensure!(!self.output.exists(), "{path} already exists");
+        if let Some(folder) = self.output.parent() {
+            std::fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make the folder of {path}"))?;
+        }
+        let network = self.network.settings()?.network(self.rule);
+        let name = network.name().to_owned();
+        let mut player =
+            Player::new(Config { network, ..Config::default() }, self.rule, self.size, self.nodes)?;
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
+        let bar = ProgressBar::new(self.games).with_style(style);
+        let start = Instant::now();
+        let seeds = (0..self.games).map(|game| self.first_seed.wrapping_add(game));
+        let games = seeds.progress_with(bar).map(|seed| player.play(seed)).collect();
+        let shard = Shard { network: name, nodes: self.nodes, games };
+        shard.write(&self.output)?;
+
+        let positions: usize = shard.games.iter().map(|game| game.moves.len()).sum();
+        let draws = shard.games.iter().filter(|game| game.outcome == Outcome::Draw).count();
+        let speed = (positions as f64 / start.elapsed().as_secs_f64().max(1e-6)) as u64;
+        let json = json!({
+            "output": path.to_string(),
+            "network": shard.network,
+            "games": self.games,
+            "draws": draws,
+            "positions": positions,
+            "positions_per_second": speed,
+        });
+        let text = format!(
+            "{path}: {} games ({draws} drawn), {positions} positions, {speed} a second",
+            self.games
+        );
+        self.format.print(&json, text)
+    }
+}
