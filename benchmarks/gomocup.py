@@ -110,10 +110,10 @@ class Engine:
         raise BenchmarkError(f"{self.program} exited without an answer")
 
     def search(self, rule: str, moves: str, seconds: float, threads: int = 1) -> Search | None:
-        """Search from an empty hash table. None if the engine moved without a search."""
+        """None if the engine moved without a search."""
         points = parse_moves(moves, self.size)
         stones = [f"{x},{y},{1 + (len(points) - i) % 2}" for i, (x, y) in enumerate(points)]
-        self.tell(f"INFO rule {RULE_CODES[rule]}", f"INFO thread_num {threads}", "YXHASHCLEAR")
+        self.tell(f"INFO rule {RULE_CODES[rule]}", f"INFO thread_num {threads}")
         self.tell("INFO timeout_match 0", f"INFO timeout_turn {round(seconds * 1000)}")
         self.ask(f"START {self.size}")
         self.ask("BOARD", *stones, "DONE")

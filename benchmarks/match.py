@@ -107,6 +107,8 @@ def play_match(args: argparse.Namespace) -> dict[str, object]:
         missing = [p for p in wanted if not progress.is_complete(p)]
         to_play = [p for p in missing if not progress.is_given_up(p)]
         if args.report or not to_play:
+            if not pairs:
+                raise BenchmarkError(f"{args.output} holds no finished pair of games")
             return {**summary, "pairs_not_played": len(missing)}
         if pairs:
             shown = ("games", "score", "elo", "engine_forfeits")

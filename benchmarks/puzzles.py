@@ -27,6 +27,7 @@ def measure(program: Path, file: Path, seconds: float) -> dict[str, object]:
     solved: Counter[str] = Counter()
     with Engine(program) as engine:
         for rule, moves in puzzles:
+            engine.tell("YXHASHCLEAR")
             search = engine.search(rule, moves, seconds)
             if search and search.score.startswith("+M") and search.seconds <= seconds:
                 solved[rule] += 1

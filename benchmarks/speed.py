@@ -10,6 +10,7 @@ from pathlib import Path
 from gomocup import RULE_CODES, BenchmarkError, Engine, Search, introduce, read_openings
 
 THREAD_COUNTS = (1, 2)
+WARM_UP = "b2c4"
 LAUNCHES = 9
 GOMOCUP_MEMORY = 350_000_000
 
@@ -41,10 +42,13 @@ def measure(args: argparse.Namespace) -> dict[str, object]:
         engines = {
             key: stack.enter_context(Engine(programs[key[0]], args.size)) for key in searches
         }
-        for engine in engines.values():
-            engine.tell(
-                f"INFO max_memory {GOMOCUP_MEMORY}", f"INFO hash_size {args.hash_mb * 1024}"
-            )
+        for (name, threads), engine in engines.items():
+            # Rapfi would fill the whole limit with hash, whatever size it is asked for.
+            if name == "engine":
+                engine.tell(f"INFO max_memory {GOMOCUP_MEMORY}")
+            engine.tell(f"INFO hash_size {args.hash_mb * 1024}")
+            # A first search pays for tables and for the pages of the hash table.
+            engine.search(args.rule, WARM_UP, args.seconds, threads)
         # Taking turns spreads any change in the machine's load evenly over all four.
         for moves in positions:
             for key, engine in engines.items():
