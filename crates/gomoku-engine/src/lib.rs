@@ -9,6 +9,8 @@ mod engine;
 mod learner;
 mod level;
 mod network;
+#[cfg(test)]
+mod plain;
 mod reason;
 mod search;
 mod swap2;

@@ -7,6 +7,8 @@ mod forward;
 mod kernel;
 mod layer;
 mod scalar;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 use std::fmt;

@@ -33,7 +33,7 @@ impl Budget {
             let reserve = GAME_RESERVE + RESERVE_PER_MOVE * moves_left;
             let (remaining, increment) =
                 (clock.remaining.min(FOREVER), clock.increment.min(FOREVER));
-            let usable = remaining.saturating_sub(reserve).max(remaining / 16);
+            let usable = remaining.saturating_sub(reserve).max(remaining / (moves_left + 1));
             let maximum = (usable / LARGEST_SHARE + increment).min(usable * 3 / 4);
             let optimum = usable / MOVES_TO_GO.min(moves_left) + increment * 3 / 4;
             Budget { optimum: optimum.min(maximum), maximum }

@@ -11,6 +11,8 @@ mod picker;
 mod proof_line;
 mod pruning;
 pub mod table;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod worker;
 

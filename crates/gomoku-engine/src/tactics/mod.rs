@@ -2,6 +2,8 @@
 
 pub mod defences;
 pub mod stencil;
+#[cfg(test)]
+mod tests;
 pub mod vcf;
 pub mod wins;
 

@@ -1,0 +1,50 @@
+use kifune_core::{Limits, StopFlag};
+use kifune_gomoku::Outcome;
+use kifune_gomoku::patterns::Board;
+
+use crate::plain::{loses_within, sharp_position, wins_within};
+use crate::{Config, Engine, Request};
+
+/// A warm hash table and two threads are the likeliest sources of a false proof.
+#[test]
+fn announced_results_agree_with_trying_every_move() {
+    let (mut wins, mut losses) = (0, 0);
+    let mut engine = Engine::new(Config { hash_bytes: 1 << 16, ..Config::default() }).unwrap();
+    let limits = Limits { nodes: Some(2_000), ..Limits::default() };
+    for seed in 0..600 {
+        let threads = 1 + usize::from(seed % 7 == 0);
+        engine.reconfigure(Config { threads, ..engine.config().clone() }).unwrap();
+        let mut position = sharp_position(seed, 7..=8);
+        for _ in 0..3 {
+            let request = Request { limits, ..Request::default() };
+            let Ok(analysis) = engine.search(&position, &request, &StopFlag::new(), &mut |_| {})
+            else {
+                break;
+            };
+            let mut board = Board::new(&position);
+            let context = format!("{} {:?}\n{position}", position.rule(), analysis.lines);
+            match analysis.score().mate() {
+                Some(plies @ 1..=7) => {
+                    assert!(wins_within(&mut board, plies as usize), "{context}");
+                    wins += 1;
+                }
+                Some(plies @ -8..=-1) => {
+                    assert!(loses_within(&mut board, -plies as usize), "{context}");
+                    losses += 1;
+                }
+                Some(_) => {}
+                None => assert!(!wins_within(&mut board, 3), "{context}"),
+            }
+            let mut end = position.clone();
+            for &next in &analysis.lines[0].moves {
+                assert!(next.point().is_none_or(|point| end.is_legal(point)), "{context}");
+                end.play(next).unwrap();
+            }
+            if analysis.score().mate().is_some_and(|plies| (1..=5).contains(&plies)) {
+                assert_eq!(end.outcome(), Some(Outcome::Win(position.to_move())), "{context}");
+            }
+            position.play(analysis.best_move()).unwrap();
+        }
+    }
+    assert!(wins > 100 && losses > 50, "{wins} {losses}");
+}
