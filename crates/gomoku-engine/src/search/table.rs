@@ -64,6 +64,12 @@ impl Table {
         self.age = (self.age + 1) % AGES;
     }
 
+    /// Starts loading the bucket of `key`, so that it arrives while the move is being made.
+    #[inline]
+    pub(super) fn prefetch(&self, key: u64) {
+        prefetch(&self.bucket(key)[0]);
+    }
+
     /// Proven scores are counted from the root, which is `ply` moves back.
     #[inline]
     pub(super) fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
@@ -139,6 +145,18 @@ impl Entry {
         self.depth + tolerance > old.depth && (self.depth > Depth::ZERO || old.depth == Depth::ZERO)
     }
 }
+
+#[inline(always)]
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+fn prefetch(slot: &Slot) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 processor has SSE, and a prefetch is only a hint.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(slot.as_ptr().cast()) }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_: &Slot) {}
 
 /// The same proven result, `plies` further away.
 #[inline]

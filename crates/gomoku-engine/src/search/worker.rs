@@ -74,6 +74,7 @@ impl<'a> Worker<'a> {
     #[inline]
     pub fn make(&mut self, point: Point) {
         let ply = self.board.ply();
+        self.team.job.table.prefetch(self.board.hash_after(point));
         self.frames[ply + 1].near = self.frames[ply].near | stencil::near(point);
         self.frames[ply + 1].pv.clear();
         self.board.make(point);

@@ -17,10 +17,9 @@ const LEAST_COUNTED: Threat = Threat::DoubleThree;
 #[repr(align(32))]
 struct Cell {
     keys: [u32; 4],
-    /// Four line ids, 16 bits each.
-    lines: u64,
-    /// Four classes, 4 bits each.
-    classes: ByColour<u16>,
+    lines: [LineId; 4],
+    /// Black's four classes, then White's, 4 bits each.
+    classes: u32,
     threats: ByColour<Threat>,
     point: Point,
 }
@@ -56,8 +55,11 @@ struct Step {
 /// How a stone alters the neighbour that one bit of a neighbour mask stands for.
 #[derive(Clone, Copy, Default)]
 struct Neighbour {
-    index_step: i32,
-    key_step: ByColour<u32>,
+    /// Keeps the classes of the other three directions.
+    other_classes: u32,
+    key_step: u16,
+    index_step: i8,
+    direction: u8,
 }
 
 /// A board that knows what a stone of either colour would make on every empty point.
@@ -71,7 +73,8 @@ pub struct Board {
     to_move: Colour,
     table: &'static LineTable,
     threat_tables: ByColour<&'static ThreatTable>,
-    neighbours: [Neighbour; 4 * LANE],
+    /// By the colour of the stone.
+    neighbours: ByColour<[Neighbour; 4 * LANE]>,
     cells: Box<[Cell; Point::SLOTS]>,
     /// For each direction and line, its empty points as bits, from bit `MAX_REACH` up.
     gaps: [[u32; 64]; 4],
@@ -98,15 +101,8 @@ impl Board {
     fn blank(rule: Rule, size: Size, dead: PointSet) -> Board {
         let table = LineTable::of(rule);
         let threat_tables = ByColour::from_fn(|colour| Threat::table(rule.restricts(colour)));
-        let neighbours = std::array::from_fn(|bit| {
-            let (dx, dy) = DIRECTIONS[bit / LANE];
-            let offset = (bit % LANE) as i32 - MAX_REACH as i32;
-            if offset == 0 || offset.unsigned_abs() as usize > table.reach() {
-                return Neighbour::default();
-            }
-            let key_step = ByColour::from_fn(|colour| table.key_step(-offset, colour));
-            Neighbour { index_step: offset * Point::index_step(dx, dy), key_step }
-        });
+        let neighbours =
+            ByColour::from_fn(|c| std::array::from_fn(|bit| Neighbour::new(table, c, bit)));
         let mut in_reach = Box::new([0; Point::SLOTS]);
         let cells = Box::new(std::array::from_fn(|index| {
             let point = Point::from_index(index);
@@ -189,12 +185,12 @@ impl Board {
     /// The class along the row, the column and the two diagonals.
     #[inline]
     pub fn classes(&self, point: Point, colour: Colour) -> [Class; 4] {
-        unpack(self.cells[point.index()].classes[colour])
+        unpack(half(self.cells[point.index()].classes, colour))
     }
 
     #[inline]
     pub fn lines(&self, point: Point) -> [LineId; 4] {
-        line_ids(self.cells[point.index()].lines)
+        self.cells[point.index()].lines
     }
 
     /// How many points hold `threat`, which must be `DoubleThree` or stronger.
@@ -222,7 +218,7 @@ impl Board {
         let step = &self.steps[..self.ply][ply];
         step.cells[..step.changed].iter().zip(&step.swaps).map(|(cell, &[removed, added])| Change {
             point: cell.point,
-            lines_before: line_ids(cell.lines),
+            lines_before: cell.lines,
             removed,
             added,
         })
@@ -241,26 +237,35 @@ impl Board {
         (step.summary, step.point) = (*summary, point);
         summary.hash ^= stone_hash(point, colour);
         summary.replace(point, own.threats, ByColour::new(Threat::None, Threat::None));
-        let mut changed = 0;
-        while around != 0 {
-            let bit = around.trailing_zeros() as usize;
-            around &= around - 1;
-            let (direction, neighbour) = (bit / LANE, self.neighbours[bit]);
-            let cell = &mut self.cells[shifted(point, neighbour.index_step).index()];
-            step.cells[changed] = *cell;
-            cell.keys[direction] += neighbour.key_step[colour];
-            let line = self.table.line(cell.keys[direction]);
-            step.swaps[changed] = [(cell.lines >> (16 * direction)) as LineId, line.id];
-            cell.lines &= !(0xffff << (16 * direction));
-            cell.lines |= u64::from(line.id) << (16 * direction);
-            changed += 1;
-            let before = cell.threats;
-            for side in Colour::ALL {
-                let others = cell.classes[side] & !(15 << (4 * direction));
-                cell.classes[side] = others | (line.classes[side] as u16) << (4 * direction);
-                cell.threats[side] = self.threat_tables[side][usize::from(cell.classes[side])];
+        let (neighbours, lines) = (&self.neighbours[colour], self.table.lines());
+        let (mut changed, mut recount) = (0, 0u64);
+        for (saved, swap) in step.cells.iter_mut().zip(&mut step.swaps) {
+            if around == 0 {
+                break;
             }
-            summary.replace(cell.point, before, cell.threats);
+            let neighbour = neighbours[around.trailing_zeros() as usize];
+            around &= around - 1;
+            let direction = usize::from(neighbour.direction) % 4;
+            let cell = &mut self.cells[shifted(point, neighbour.index_step).index()];
+            // Every read comes before the first write: reading back a part-written cell stalls.
+            let (old, key) = (*cell, cell.keys[direction] + u32::from(neighbour.key_step));
+            let (removed, line) = (cell.lines[direction], lines[key as usize]);
+            let gained =
+                line.classes[Colour::Black] as u32 | (line.classes[Colour::White] as u32) << 16;
+            let classes = old.classes & neighbour.other_classes | gained << (4 * direction);
+            let threats =
+                ByColour::from_fn(|c| self.threat_tables[c][usize::from(half(classes, c))]);
+            (*saved, *swap) = (old, [removed, line.id]);
+            (cell.keys[direction], cell.lines[direction]) = (key, line.id);
+            (cell.classes, cell.threats) = (classes, threats);
+            recount = recount << 1 | u64::from(changes_counts(old.threats, threats));
+            changed += 1;
+        }
+        // Few cells matter here, and a branch for each in the loop above would be mispredicted.
+        while recount != 0 {
+            let old = &step.cells[changed - 1 - recount.trailing_zeros() as usize];
+            recount &= recount - 1;
+            summary.replace(old.point, old.threats, self.cells[old.point.index()].threats);
         }
         step.changed = changed;
         self.ply += 1;
@@ -308,7 +313,8 @@ impl Board {
         let mut around = self.empty_in_line(point, direction);
         let mut found = ArrayVec::new();
         while around != 0 {
-            let neighbour = self.neighbours[direction * LANE + around.trailing_zeros() as usize];
+            let neighbour =
+                self.neighbours[stone][direction * LANE + around.trailing_zeros() as usize];
             let offset = around.trailing_zeros() as i32 - MAX_REACH as i32;
             around &= around - 1;
             if wanted(self.table.line(key + self.table.key_step(offset, stone)).classes[colour]) {
@@ -376,15 +382,25 @@ impl Board {
     }
 }
 
+impl Neighbour {
+    fn new(table: &LineTable, stone: Colour, bit: usize) -> Neighbour {
+        let (direction, offset) = (bit / LANE, (bit % LANE) as i32 - MAX_REACH as i32);
+        if offset == 0 || offset.unsigned_abs() as usize > table.reach() {
+            return Neighbour::default();
+        }
+        let (dx, dy) = DIRECTIONS[direction];
+        Neighbour {
+            other_classes: !(0x000f_000f << (4 * direction)),
+            key_step: u16::try_from(table.key_step(-offset, stone)).expect("at most 162 * 364"),
+            index_step: i8::try_from(offset * Point::index_step(dx, dy)).expect("at most 5 * 23"),
+            direction: direction as u8,
+        }
+    }
+}
+
 impl Summary {
     #[inline(always)]
     fn replace(&mut self, point: Point, before: ByColour<Threat>, after: ByColour<Threat>) {
-        // Adding 8 sets bit 4 of a counted threat only, so one branch tests all four.
-        const _: () = assert!(LEAST_COUNTED as u8 == 8);
-        let bits = |colour| (before[colour] as u8 + 8) | (after[colour] as u8 + 8);
-        if (bits(Colour::Black) | bits(Colour::White)) & 16 == 0 {
-            return;
-        }
         for colour in Colour::ALL {
             let counts = &mut self.counts[colour];
             counts[before[colour] as usize] -= u16::from(before[colour] >= LEAST_COUNTED);
@@ -392,6 +408,19 @@ impl Summary {
             self.forcing[colour].set(point, after[colour].is_forcing());
         }
     }
+}
+
+#[inline(always)]
+fn changes_counts(before: ByColour<Threat>, after: ByColour<Threat>) -> bool {
+    // Bit 3 is set in the counted threats and no others, so one test covers all four.
+    const _: () = assert!(LEAST_COUNTED as u8 == 8 && Threat::COUNT <= 16);
+    let bits = |colour| before[colour] as u8 | after[colour] as u8;
+    ((bits(Colour::Black) | bits(Colour::White)) & 8 != 0) & (before != after)
+}
+
+#[inline(always)]
+fn half(classes: u32, colour: Colour) -> u16 {
+    (classes >> (16 * colour as u32)) as u16
 }
 
 /// For each direction, how many squares behind and ahead of `point` can hold a stone.
@@ -416,8 +445,8 @@ fn blank_cell(
     });
     Cell {
         keys,
-        lines: lines.iter().rev().fold(0, |packed, line| packed << 16 | u64::from(line.id)),
-        classes,
+        lines: lines.map(|line| line.id),
+        classes: u32::from(classes[Colour::Black]) | u32::from(classes[Colour::White]) << 16,
         threats: ByColour::from_fn(|colour| threat_tables[colour][usize::from(classes[colour])]),
         point,
     }
@@ -431,13 +460,8 @@ fn line_places(point: Point) -> [(usize, usize); 4] {
 }
 
 #[inline]
-fn shifted(point: Point, index_step: i32) -> Point {
+fn shifted(point: Point, index_step: i8) -> Point {
     Point::from_index(point.index().wrapping_add_signed(index_step as isize))
-}
-
-#[inline]
-fn line_ids(packed: u64) -> [LineId; 4] {
-    std::array::from_fn(|direction| (packed >> (16 * direction)) as LineId)
 }
 
 #[inline]

@@ -120,6 +120,11 @@ impl LineTable {
         self.lines[key as usize]
     }
 
+    #[inline]
+    pub(super) fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
     /// The key of an empty line with this many squares behind and ahead of the point.
     pub(super) fn empty_key(&self, behind: usize, ahead: usize) -> u32 {
         (first_code(behind) * self.sides.len() + first_code(ahead)) as u32
