@@ -1,12 +1,12 @@
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Floats = NDArray[np.float32]
-_Lines = NDArray[np.int32]
-_Regions = NDArray[np.uint8]
+_Floats: TypeAlias = NDArray[np.float32]
+_Lines: TypeAlias = NDArray[np.int32]
+_Regions: TypeAlias = NDArray[np.uint8]
 
 class Samples:
     def __len__(self) -> int: ...

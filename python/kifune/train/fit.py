@@ -41,7 +41,11 @@ def fit(model: Model, samples: Samples, settings: Settings) -> Iterator[int]:
     """
     model.to(settings.device)
     optimiser = torch.optim.AdamW(
-        model.parameters(), settings.learning_rate, (0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True
+        model.parameters(),
+        settings.learning_rate,
+        (0.9, 0.98),
+        weight_decay=WEIGHT_DECAY,
+        fused=True,
     )
     epoch_steps = math.ceil(len(samples) / settings.batch_size)
     steps = settings.epochs * epoch_steps

@@ -74,6 +74,13 @@ impl<'a> Evaluator<'a> {
         Score::estimate(i32::from(self.heads(board).advantage) * Score::SCALE / ACTIVATION_UNIT)
     }
 
+    /// The expected result leaves only so much room for draws; the logit says how much is used.
+    pub fn draw_chance(&mut self, board: &Board) -> f64 {
+        let win_rate = self.score(board).win_rate();
+        let logit = f64::from(self.heads(board).draw_logit) / f64::from(ACTIVATION_UNIT);
+        2.0 * win_rate.min(1.0 - win_rate) / (1.0 + (-logit).exp())
+    }
+
     /// Appends the empty `points` to `rated`, in index order.
     pub fn rate(&mut self, board: &Board, points: PointSet, rated: &mut Vec<Rated>) {
         let heads = self.heads(board);

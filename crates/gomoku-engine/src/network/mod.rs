@@ -102,9 +102,7 @@ impl Network {
         let board = Board::new(position);
         let mut evaluator = Evaluator::new(self, Kernel::best(), &board);
         let score = evaluator.score(&board);
-        // The expected result leaves only so much room for draws; the logit says how much is used.
-        let room = 2.0 * score.win_rate().min(1.0 - score.win_rate());
-        let draw = room / (1.0 + (-real(evaluator.heads(&board).draw_logit.into())).exp());
+        let draw = evaluator.draw_chance(&board);
 
         let legal = position.size().points().filter(|&point| position.is_legal(point));
         let mut rated = Vec::new();

@@ -14,6 +14,9 @@ fn play_game(players: &mut [Player; 2], starter: usize, mut position: Position) 
     let mut mover = starter;
     while position.moves().len() < DRAW_AT {
         let (best, score) = players[mover].think(&position);
+        if players.iter().all(|p| p.is_full_strength() && p.looks_drawn(&position, score)) {
+            break;
+        }
         let colour = position.to_move();
         position.play(best).expect("the engine's move is legal");
         let mover_wins = match position.outcome() {

@@ -14,6 +14,12 @@ use crate::{Config, ConfigError, Engine, Level, Request};
 pub const DRAW_AT: usize = 200;
 /// Wins this short are found without the network, so it need not learn them.
 const OBVIOUS_WIN: i32 = 5;
+/// Dead games would fill half of the data, so most end once both search and network call them drawn.
+const DRAWN_SCORE: i32 = 40;
+const DRAWN_CHANCE: f64 = 0.7;
+const DRAWN_STONES: usize = 50;
+/// One game in this many is played out all the same, which keeps the draw estimate honest.
+const PLAYED_OUT_EVERY: u64 = 7;
 const OPENING_STONES: std::ops::RangeInclusive<u32> = 2..=9;
 const OPENING_RADIUS: std::ops::RangeInclusive<i32> = 2..=4;
 /// How far from level an opening may be: first by the network, then by a search.
@@ -54,6 +60,9 @@ impl Player {
                 let mover = position.to_move();
                 break Outcome::Win(if score.is_win() { mover } else { !mover });
             }
+            if !seed.is_multiple_of(PLAYED_OUT_EVERY) && self.looks_drawn(&position, score) {
+                break Outcome::Draw;
+            }
             position.play(best).expect("the engine's move is legal");
         };
         Game { rule: self.rule, size: self.size, seed, opening, moves, outcome }
@@ -86,6 +95,15 @@ impl Player {
         let analysis = self.engine.search(position, &self.request, &StopFlag::new(), &mut |_| {});
         let analysis = analysis.expect("the game goes on and no move is excluded");
         (analysis.best_move(), analysis.score())
+    }
+
+    /// Whether a game whose last search gave `score` is not worth playing on.
+    pub fn looks_drawn(&self, position: &Position, score: Score) -> bool {
+        let Config { network, kernel, .. } = self.engine.config();
+        position.moves().len() >= DRAWN_STONES && score.0.abs() <= DRAWN_SCORE && {
+            let board = Board::new(position);
+            Evaluator::new(network, *kernel, &board).draw_chance(&board) >= DRAWN_CHANCE
+        }
     }
 
     /// Plays at `strength` from now on. Below 100, the node limit only caps the level's own.

@@ -1,0 +1,37 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def kifune():
+    """Runs the `kifune` command, and returns its JSON."""
+    command = ["cargo", "metadata", "--no-deps", "--format-version=1"]
+    target = json.loads(subprocess.check_output(command, cwd=ROOT))["target_directory"]
+    program = Path(target, "debug", "kifune.exe" if os.name == "nt" else "kifune")
+    assert program.exists(), "run `cargo build` first"
+
+    def run(*arguments):
+        return json.loads(subprocess.check_output([program, *map(str, arguments), "--json"]))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shards(kifune, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shards")
+    for rule, size in [("freestyle", 15), ("renju", 11)]:
+        output = folder / f"{rule}.shard"
+        settings = ["--rule", rule, "--size", size, "--nodes", 50, "--games", 40]
+        kifune("selfplay", *settings, "--output", output)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def networks():
+    return ROOT / "crates/gomoku-engine/networks"
