@@ -14,6 +14,7 @@ use clap::Parser;
 
 /// Board-game AI: gomoku, renju and caro
 #[derive(Parser)]
+#[cfg_attr(feature = "serve", command(after_help = "With no command: kifune serve --open"))]
 #[command(name = "kifune", version)]
 struct Arguments {
     #[command(subcommand)]
@@ -22,7 +23,11 @@ struct Arguments {
 
 /// The `kifune` command.
 pub fn kifune() -> ExitCode {
-    output::exit_code(Arguments::parse().command.run())
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if cfg!(feature = "serve") && words.len() == 1 {
+        words.extend(["serve".into(), "--open".into()]);
+    }
+    output::exit_code(Arguments::parse_from(words).command.run())
 }
 
 /// The `pbrain-kifune` match engine.

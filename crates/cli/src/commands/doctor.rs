@@ -7,11 +7,14 @@ use super::bench::kernel_names;
 use crate::config::{MEGABYTE, NetworkArgument};
 use crate::output::Format;
 
-/// Show the processor's features, and check the config and its networks
+/// Show the processor's features, and check the config, its networks, the data folder and the LLM
 #[derive(clap::Args)]
 pub struct Doctor {
     #[command(flatten)]
     network: NetworkArgument,
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    resources: super::serve::Resources,
     #[command(flatten)]
     format: Format,
 }
@@ -46,6 +49,8 @@ impl Doctor {
             format!("hash       {hash_mb} MB"),
             format!("network    {}", settings.describe_networks()),
         ];
+        #[cfg(feature = "serve")]
+        let (json, lines) = self.resources.diagnose(json, lines.into())?;
         self.format.print(&json, lines.join("\n"))
     }
 }

@@ -6,9 +6,13 @@ mod doctor;
 mod eval;
 mod forbidden;
 mod selfplay;
+#[cfg(feature = "serve")]
+mod serve;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    #[cfg(feature = "serve")]
+    Serve(serve::Serve),
     Analyze(analyze::Analyze),
     Eval(eval::Eval),
     Forbidden(forbidden::Forbidden),
@@ -20,6 +24,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            #[cfg(feature = "serve")]
+            Command::Serve(command) => command.run(),
             Command::Analyze(command) => command.run(),
             Command::Eval(command) => command.run(),
             Command::Forbidden(command) => command.run(),

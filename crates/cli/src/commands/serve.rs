@@ -1,0 +1,156 @@
+use std::io::{self, Read, Write};
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
+use kifune_character::Character;
+use kifune_character::llm::Client;
+use kifune_gomoku::Rule;
+use kifune_server::{Config, Server};
+use serde_json::{Value, json};
+
+use crate::config::NetworkArgument;
+use crate::output::note;
+
+/// Nothing waits for a rewording, so a model on a slow processor may take its time.
+const REWORDING_TIMEOUT: Duration = Duration::from_secs(30);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Run the browser app and the HTTP API
+#[derive(clap::Args)]
+pub struct Serve {
+    /// Open the app in a browser
+    #[arg(long)]
+    open: bool,
+    /// The address to listen on; any but loopback needs a token
+    #[arg(long, default_value = "127.0.0.1", value_parser = parse_host)]
+    host: IpAddr,
+    /// 0 takes any free port [default: 8150, or a free port if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// A secret of 16 or more characters that API requests must carry
+    #[arg(long, env = "KIFUNE_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Searches that run at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_024))]
+    workers: Option<usize>,
+    /// Searches that may wait before more are refused [default: 256]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(..=100_000))]
+    queue: Option<usize>,
+    /// A character file, in place of the built-in character
+    #[arg(long, value_name = "FILE")]
+    character: Option<PathBuf>,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    network: NetworkArgument,
+}
+
+/// What the service uses outside itself, which `doctor` checks.
+#[derive(clap::Args)]
+pub struct Resources {
+    /// Where games are kept [default: kifune in the user's data folder]
+    #[arg(long, value_name = "DIR", env = "KIFUNE_DATA")]
+    data: Option<PathBuf>,
+    /// An OpenAI-compatible API that rewords the character's lines, such as http://127.0.0.1:8080/v1
+    #[arg(long, value_name = "URL", env = "KIFUNE_LLM")]
+    llm: Option<String>,
+    /// [default: the first model that the API lists]
+    #[arg(long, value_name = "NAME", env = "KIFUNE_LLM_MODEL")]
+    llm_model: Option<String>,
+}
+
+impl Serve {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut config = Config::new(self.resources.data_folder()?);
+        config.host = self.host;
+        config.port = self.port;
+        config.token.clone_from(&self.token);
+        config.workers = self.workers.map_or(Ok(config.workers), TryInto::try_into)?;
+        config.queue = self.queue.unwrap_or(config.queue);
+        config.llm = self.resources.llm(REWORDING_TIMEOUT)?;
+        let settings = self.network.settings()?;
+        config.networks = Rule::ALL.map(|rule| (rule, settings.network(rule))).into();
+        if let Some(file) = &self.character {
+            config.character = read_character(file).with_context(|| file.display().to_string())?;
+        }
+        tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
+
+        let folder = config.data.clone();
+        let server = Server::bind(config)?;
+        // Programs read the address from here, so it is all that goes to stdout.
+        writeln!(io::stdout(), "{}", server.url())?;
+        note(format_args!(
+            "Kifune is running; Ctrl+C stops it. Games are in {}.",
+            folder.display()
+        ));
+        if self.open {
+            let fragment = self.token.map(|token| format!("#token={token}")).unwrap_or_default();
+            if open::that_detached(server.url() + &fragment).is_err() {
+                note("No browser could be started: open the address above in one.");
+            }
+        }
+        Ok(server.run()?)
+    }
+}
+
+impl Resources {
+    fn data_folder(&self) -> anyhow::Result<PathBuf> {
+        let folder = self.data.clone().or_else(kifune_server::default_data_folder);
+        folder.context("this user has no data folder: choose one with --data")
+    }
+
+    fn llm(&self, timeout: Duration) -> anyhow::Result<Option<Client>> {
+        let client = |url: &String| Client::new(url, self.llm_model.as_deref(), timeout);
+        self.llm.as_ref().map(client).transpose().context("--llm")
+    }
+
+    /// Adds the data folder and the LLM to `doctor`'s report. Neither is needed to analyse, so a
+    /// fault in one is reported and is no error.
+    pub fn diagnose(
+        &self,
+        mut json: Value,
+        mut lines: Vec<String>,
+    ) -> anyhow::Result<(Value, Vec<String>)> {
+        let folder = self.data_folder().ok();
+        let games = folder.as_deref().map(kifune_server::count_games);
+        lines.push(match folder.as_ref().zip(games.as_ref()) {
+            Some((folder, Ok(games))) => format!("data       {} ({games} games)", folder.display()),
+            Some((folder, Err(fault))) => format!("data       {} ({fault})", folder.display()),
+            None => "data       none: choose a folder with --data".to_owned(),
+        });
+        json["data"] = json!({
+            "folder": folder.as_ref().map(|folder| folder.to_string_lossy()),
+            "games": games.as_ref().and_then(|games| games.as_ref().ok()),
+            "error": games.and_then(Result::err).map(|fault| fault.to_string()),
+        });
+
+        let probe = self.llm.as_ref().zip(self.llm(PROBE_TIMEOUT)?.map(|client| client.models()));
+        lines.push(match &probe {
+            Some((url, Ok(models))) => format!("llm        {url} ({})", models.join(", ")),
+            Some((url, Err(fault))) => format!("llm        {url} (not answering: {fault})"),
+            None => "llm        none".to_owned(),
+        });
+        json["llm"] = json!(probe.map(|(url, models)| {
+            let error = models.as_ref().err().map(ToString::to_string);
+            json!({"url": url, "models": models.ok(), "error": error})
+        }));
+        Ok((json, lines))
+    }
+}
+
+fn parse_host(text: &str) -> Result<IpAddr, &'static str> {
+    if text.eq_ignore_ascii_case("localhost") {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let address = text.trim_matches(['[', ']']).parse();
+    address.map_err(|_| "use an IP address, such as 127.0.0.1 or 0.0.0.0")
+}
+
+fn read_character(file: &Path) -> anyhow::Result<Character> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(file)?.take(Character::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Character::parse(&bytes)?)
+}

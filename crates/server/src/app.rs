@@ -1,0 +1,166 @@
+//! What the routes share, and the one way in which a stored game changes.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use crate::error::{ApiError, Code};
+use crate::game::{Game, GameSummary, GameView, Moment, Occasion, Settings};
+use crate::pool::Pool;
+use crate::store::{Store, Transaction};
+use crate::voice::Voice;
+
+pub struct App {
+    store: Mutex<Store>,
+    pub pool: Pool,
+    pub voice: Voice,
+    started_ms: u64,
+}
+
+/// The game that a request means, as its sender last saw it.
+#[derive(Clone)]
+pub struct Target {
+    pub id: String,
+    pub revision: u32,
+    /// The language that the character should speak from now on.
+    pub language: Option<String>,
+}
+
+impl App {
+    pub fn new(store: Store, pool: Pool, voice: Voice) -> App {
+        App { store: Mutex::new(store), pool, voice, started_ms: unix_ms() }
+    }
+
+    pub fn now(&self) -> Moment {
+        Moment { ms: unix_ms(), service_started_ms: self.started_ms }
+    }
+
+    pub async fn create(self: &Arc<App>, settings: Settings) -> Result<GameView, ApiError> {
+        let game = self.transact(move |app, store| {
+            let (mut game, greeting) = Game::new(new_id()?, settings, None, app.now())?;
+            app.voice.speak(&mut game, &greeting);
+            store.save(&game)?;
+            Ok(game)
+        });
+        Ok(GameView::new(game.await?, self.now()))
+    }
+
+    /// Starts the game that follows a finished one.
+    pub async fn rematch(self: &Arc<App>, target: Target) -> Result<GameView, ApiError> {
+        let game = self.transact(move |app, store| {
+            let mut old = app.current(store, &target)?;
+            let (mut game, greeting) = old.rematch(new_id()?, random_seed()?, app.now())?;
+            app.voice.speak(&mut game, &greeting);
+            old.record.revision += 1;
+            store.save(&old)?;
+            store.save(&game)?;
+            Ok(game)
+        });
+        Ok(GameView::new(game.await?, self.now()))
+    }
+
+    pub async fn find(self: &Arc<App>, id: String) -> Result<Game, ApiError> {
+        self.transact(move |app, store| app.load(store, &id)).await
+    }
+
+    /// The game, unless it has changed since the sender saw it.
+    pub async fn find_current(self: &Arc<App>, target: Target) -> Result<Game, ApiError> {
+        self.transact(move |app, store| app.current(store, &target)).await
+    }
+
+    pub async fn list(
+        self: &Arc<App>,
+        before: Option<String>,
+        limit: u32,
+    ) -> Result<Vec<GameSummary>, ApiError> {
+        self.transact(move |app, store| {
+            before.as_ref().map(|id| app.load(store, id)).transpose()?;
+            let mut games = store.list(before.as_deref(), limit)?;
+            games.iter_mut().try_for_each(|game| app.check_flag(store, game))?;
+            Ok(games.iter().map(GameSummary::new).collect())
+        })
+        .await
+    }
+
+    /// Applies `action` and stores the result with what the character said, or changes nothing.
+    pub async fn change(
+        self: &Arc<App>,
+        target: Target,
+        action: impl FnOnce(&mut Game, Moment) -> Result<Vec<Occasion>, ApiError> + Send + 'static,
+    ) -> Result<GameView, ApiError> {
+        let game = self.transact(move |app, store| {
+            let mut game = app.current(store, &target)?;
+            let occasions = action(&mut game, app.now())?;
+            app.advance(store, &mut game, &occasions)?;
+            Ok(game)
+        });
+        Ok(GameView::new(game.await?, self.now()))
+    }
+
+    async fn transact<T: Send + 'static>(
+        self: &Arc<App>,
+        work: impl FnOnce(&App, &Transaction<'_>) -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let app = Arc::clone(self);
+        let thread = tokio::task::spawn_blocking(move || {
+            // A panic has rolled its transaction back, so the store is still sound.
+            let mut store = app.store.lock().unwrap_or_else(PoisonError::into_inner);
+            let transaction = store.begin()?;
+            let value = work(&app, &transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        });
+        thread.await.map_err(ApiError::internal)?
+    }
+
+    fn load(&self, store: &Transaction<'_>, id: &str) -> Result<Game, ApiError> {
+        let mut game = store.load(id)?.ok_or_else(|| Code::NotFound.because("no such game"))?;
+        self.check_flag(store, &mut game)?;
+        Ok(game)
+    }
+
+    fn current(&self, store: &Transaction<'_>, target: &Target) -> Result<Game, ApiError> {
+        let mut game = self.load(store, &target.id)?;
+        let (theirs, ours) = (target.revision, game.record.revision);
+        if theirs != ours {
+            game.check_unfinished()?;
+            let cause = format!("the request is for revision {theirs}, but the game is at {ours}");
+            return Err(Code::Stale.because(cause));
+        }
+        if let Some(language) = &target.language {
+            game.record.settings.language = Settings::check_language(language.clone())?;
+        }
+        Ok(game)
+    }
+
+    /// No timer runs for a clock: a flag falls when the game is next looked at.
+    fn check_flag(&self, store: &Transaction<'_>, game: &mut Game) -> Result<(), ApiError> {
+        game.drop_flag(self.now()).map_or(Ok(()), |occasions| self.advance(store, game, &occasions))
+    }
+
+    fn advance(
+        &self,
+        store: &Transaction<'_>,
+        game: &mut Game,
+        occasions: &[Occasion],
+    ) -> Result<(), ApiError> {
+        self.voice.speak(game, occasions);
+        game.record.revision += 1;
+        Ok(store.save(game)?)
+    }
+}
+
+fn unix_ms() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+}
+
+/// 128 bits from the operating system.
+fn new_id() -> Result<String, ApiError> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(ApiError::internal)?;
+    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
+}
+
+/// 32 bits, which JavaScript holds exactly.
+pub fn random_seed() -> Result<u32, ApiError> {
+    getrandom::u32().map_err(ApiError::internal)
+}

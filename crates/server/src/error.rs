@@ -1,0 +1,92 @@
+//! Refusals, as clients see them.
+
+use std::fmt::Display;
+
+use axum::Json;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::StoreError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    BadRequest,
+    Unauthorized,
+    ForeignHost,
+    ForeignOrigin,
+    NotFound,
+    MethodNotAllowed,
+    SlowBody,
+    Stale,
+    GameOver,
+    OutOfTurn,
+    TooLarge,
+    IllegalMove,
+    Internal,
+    Busy,
+}
+
+impl Code {
+    pub fn because(self, message: impl Display) -> ApiError {
+        ApiError { error: self, message: message.to_string() }
+    }
+
+    fn status(self) -> StatusCode {
+        match self {
+            Code::BadRequest => StatusCode::BAD_REQUEST,
+            Code::Unauthorized => StatusCode::UNAUTHORIZED,
+            Code::ForeignHost | Code::ForeignOrigin => StatusCode::FORBIDDEN,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Code::SlowBody => StatusCode::REQUEST_TIMEOUT,
+            Code::Stale | Code::GameOver | Code::OutOfTurn => StatusCode::CONFLICT,
+            Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Code::IllegalMove => StatusCode::UNPROCESSABLE_ENTITY,
+            Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
+/// A refused request, which has changed nothing.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ApiError {
+    /// For programs.
+    pub error: Code,
+    /// For people; the wording may change.
+    pub message: String,
+}
+
+impl ApiError {
+    pub fn internal(cause: impl Display) -> ApiError {
+        tracing::error!("{cause}");
+        Code::Internal.because(cause)
+    }
+
+    /// A field of the request that cannot be used.
+    pub fn field(name: &str, cause: impl Display) -> ApiError {
+        Code::BadRequest.because(format!("{name}: {cause}"))
+    }
+}
+
+impl From<StoreError> for ApiError {
+    fn from(cause: StoreError) -> ApiError {
+        ApiError::internal(format!("the database failed: {cause}"))
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let extra = match self.error {
+            Code::Busy => Some((header::RETRY_AFTER, "1")),
+            Code::Unauthorized => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            _ => None,
+        };
+        let mut response = (self.error.status(), Json(self)).into_response();
+        response.headers_mut().extend(extra.map(|(name, v)| (name, HeaderValue::from_static(v))));
+        response
+    }
+}

@@ -1,0 +1,340 @@
+//! One game and all that can happen to it. Nothing here does I/O or reads a clock.
+//!
+//! An action that fails may leave the `Game` half changed; the caller then drops it unsaved.
+
+mod clock;
+mod opening;
+mod record;
+mod settings;
+mod view;
+
+use std::time::Duration;
+
+pub use clock::Moment;
+use kifune_character::Key;
+use kifune_character::llm::Outlook;
+use kifune_core::{Clock, Colour, Outcome};
+use kifune_gomoku::{Move, Point, Position, Size};
+use kifune_gomoku_engine::{Reason, explain, makes_threat};
+use opening::Turn;
+pub use opening::{Choice, Task};
+pub use record::Record;
+use record::{Cause, Ending, Played, Player, Players};
+pub use settings::{GameKind, NewGame, Settings};
+pub use view::{GameSummary, GameView};
+
+use crate::error::{ApiError, Code};
+use crate::text::{Side, strings};
+
+/// Something that the character may speak about.
+#[derive(Clone, Copy, Debug)]
+pub struct Occasion {
+    pub key: Key,
+    pub point: Option<Point>,
+}
+
+impl From<Key> for Occasion {
+    fn from(key: Key) -> Occasion {
+        Occasion { key, point: None }
+    }
+}
+
+type Occasions = Result<Vec<Occasion>, ApiError>;
+
+pub enum Decision {
+    Move { next: Move, win_rate: f64 },
+    Opening { choice: Option<Choice>, stones: Vec<Point> },
+}
+
+/// What the engine did with its turn.
+pub struct Reply {
+    pub decision: Decision,
+    /// Its clock is charged for the search alone, not for the queue or an absent client.
+    pub elapsed: Duration,
+}
+
+pub struct Game {
+    pub record: Record,
+    position: Position,
+}
+
+impl Game {
+    /// `greeting` replaces the character's usual one.
+    pub fn new(
+        id: String,
+        settings: Settings,
+        greeting: Option<Key>,
+        now: Moment,
+    ) -> Result<(Game, Vec<Occasion>), ApiError> {
+        let size = Size::new(settings.size).map_err(|cause| ApiError::field("size", cause))?;
+        let time_ms = settings.clock.map(|clock| clock.initial_ms);
+        let player = |name: &str, engine| Player { name: name.to_owned(), engine, time_ms };
+        let mut players = Players {
+            black: player(&settings.name, false),
+            white: player(&settings.opponent_name, settings.level.is_some()),
+        };
+        if settings.colour == Side::White {
+            players.swap();
+        }
+        let position = Position::new(settings.rule.0, size);
+        let record = Record {
+            id,
+            revision: 0,
+            created_ms: now.ms,
+            settings,
+            players,
+            moves: Vec::new(),
+            choices: Vec::new(),
+            turn_started_ms: now.ms,
+            result: None,
+            remarks: Vec::new(),
+            outlook: Outlook::Even,
+            rematch: None,
+        };
+        let game = Game { record, position };
+        let occasions =
+            std::iter::once(greeting.unwrap_or(Key::Greet).into()).chain(game.aftermath());
+        let occasions = occasions.collect();
+        Ok((game, occasions))
+    }
+
+    pub fn restore(record: Record) -> Result<Game, Box<dyn std::error::Error>> {
+        let moves: String = record.moves.iter().map(|played| played.point.as_str()).collect();
+        let size = Size::new(record.settings.size)?;
+        Ok(Game { position: Position::from_moves(record.settings.rule.0, size, &moves)?, record })
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn turn(&self) -> Turn {
+        self.record.settings.opening.turn(self.record.moves.len(), &self.record.choices)
+    }
+
+    /// The clock of the player to act, as it stood when the turn began.
+    pub fn clock(&self) -> Option<Clock> {
+        Some(Clock {
+            remaining: Duration::from_millis(self.actor().time_ms?),
+            increment: Duration::from_millis(self.record.settings.clock?.increment_ms),
+        })
+    }
+
+    pub fn check_unfinished(&self) -> Result<(), ApiError> {
+        let Some(ending) = &self.record.result else { return Ok(()) };
+        let outcome = ending.winner.map_or(Outcome::Draw, |side| Outcome::Win(side.into()));
+        let how = if ending.cause == Cause::Time { " on time" } else { "" };
+        Err(Code::GameOver.because(format!("the game is over: {outcome}{how}")))
+    }
+
+    pub fn check_person_acts(&self) -> Result<(), ApiError> {
+        self.check_turn(!self.actor().engine, "it is the engine's turn: ask for its reply")
+    }
+
+    pub fn check_engine_acts(&self) -> Result<(), ApiError> {
+        self.check_turn(self.actor().engine, "it is not the engine's turn")
+    }
+
+    /// A person's move, or opening stone.
+    pub fn play(&mut self, point: Point, now: Moment) -> Occasions {
+        self.check_person_acts()?;
+        let turn = self.turn();
+        self.check_turn(turn.task != Task::Choose, "a colour must be chosen first")?;
+        let foul = self.position.foul(point).filter(|_| self.position.to_move() == Colour::Black);
+        if let Some(foul) = foul {
+            return Err(Code::IllegalMove.because(format!("{point} is forbidden to Black: {foul}")));
+        }
+        let threatens = turn.task == Task::Move && makes_threat(&self.position, point);
+        self.charge(self.running_ms(now), turn.task == Task::Move, now);
+        self.push(Move::Place(point))?;
+        let crisis = threatens && self.record.result.is_none();
+        let crisis = crisis.then_some(Occasion { key: Key::Crisis, point: Some(point) });
+        Ok(crisis.into_iter().chain(self.aftermath()).collect())
+    }
+
+    pub fn choose(&mut self, choice: Choice, now: Moment) -> Occasions {
+        self.check_person_acts()?;
+        self.charge(self.running_ms(now), false, now);
+        self.settle_choice(choice)?;
+        Ok(self.aftermath().into_iter().collect())
+    }
+
+    pub fn reply(&mut self, reply: Reply, now: Moment) -> Occasions {
+        self.check_engine_acts()?;
+        let used_ms =
+            if self.record.moves.is_empty() { 0 } else { reply.elapsed.as_millis() as u64 };
+        if self.actor().time_ms.is_some_and(|left_ms| used_ms >= left_ms) {
+            return Ok(self.lose_on_time());
+        }
+        self.charge(used_ms, self.turn().task == Task::Move, now);
+        let mut occasions = Vec::new();
+        match reply.decision {
+            Decision::Move { next, win_rate } => {
+                self.record.outlook = Outlook::from_win_rate(win_rate);
+                let key = Key::from_name(self.push(next)?.name());
+                let key = key.filter(|_| next != Move::Pass);
+                occasions.extend(key.map(|key| Occasion { key, point: next.point() }));
+            }
+            Decision::Opening { choice, stones } => {
+                choice.map(|choice| self.settle_choice(choice)).transpose()?;
+                stones.into_iter().try_for_each(|point| self.push(Move::Place(point)).map(drop))?;
+            }
+        }
+        occasions.extend(self.aftermath());
+        Ok(occasions)
+    }
+
+    /// Takes back a person's last stone, and whatever followed it.
+    pub fn take_back(&mut self, now: Moment) -> Occasions {
+        self.check_unfinished()?;
+        let ply = self.take_back_ply();
+        let ply = ply.ok_or_else(|| Code::OutOfTurn.because("there is no move to take back"))?;
+        self.charge(self.running_ms(now), false, now);
+        while self.record.moves.len() > ply {
+            self.record.moves.pop();
+            self.position.undo();
+        }
+        self.record.remarks.retain(|remark| remark.ply <= ply);
+        self.record.outlook = Outlook::Even;
+        Ok(Vec::new())
+    }
+
+    /// The person resigns; of two people, the one whose turn it is.
+    pub fn resign(&mut self, now: Moment) -> Occasions {
+        self.check_unfinished()?;
+        let actor = self.turn().player;
+        let winner = if self.actor().engine { actor } else { !actor };
+        self.charge(self.running_ms(now), false, now);
+        self.end(Some(winner), Cause::Resignation, Vec::new());
+        Ok(self.aftermath().into_iter().collect())
+    }
+
+    /// The same settings with the colours changed and a new seed.
+    pub fn rematch(
+        &mut self,
+        id: String,
+        seed: u32,
+        now: Moment,
+    ) -> Result<(Game, Vec<Occasion>), ApiError> {
+        if self.record.result.is_none() {
+            return Err(Code::OutOfTurn.because("the game is not over yet"));
+        }
+        if let Some(existing) = &self.record.rematch {
+            return Err(Code::Stale.because(format!("the rematch already exists: game {existing}")));
+        }
+        self.record.rematch = Some(id.clone());
+        let colour = (!Colour::from(self.record.settings.colour)).into();
+        let settings = Settings { colour, seed, ..self.record.settings.clone() };
+        Game::new(id, settings, Some(Key::Rematch), now)
+    }
+
+    /// Ends the game if a person's time has run out.
+    pub fn drop_flag(&mut self, now: Moment) -> Option<Vec<Occasion>> {
+        let is_out = self.clock_runs() && self.running_ms(now) >= self.actor().time_ms?;
+        is_out.then(|| self.lose_on_time())
+    }
+
+    fn actor(&self) -> &Player {
+        &self.record.players[self.turn().player]
+    }
+
+    fn check_turn(&self, holds: bool, otherwise: &str) -> Result<(), ApiError> {
+        self.check_unfinished()?;
+        holds.then_some(()).ok_or_else(|| Code::OutOfTurn.because(otherwise))
+    }
+
+    /// Whether a person's clock is running.
+    fn clock_runs(&self) -> bool {
+        let actor = self.actor();
+        let is_on = self.record.result.is_none() && !self.record.moves.is_empty();
+        is_on && !actor.engine && actor.time_ms.is_some()
+    }
+
+    fn running_ms(&self, now: Moment) -> u64 {
+        if self.clock_runs() { now.charged_since(self.record.turn_started_ms) } else { 0 }
+    }
+
+    fn charge(&mut self, used_ms: u64, earns_increment: bool, now: Moment) {
+        let clock = self.record.settings.clock.filter(|_| earns_increment);
+        let (actor, increment_ms) = (self.turn().player, clock.map_or(0, |c| c.increment_ms));
+        let time_ms = &mut self.record.players[actor].time_ms;
+        *time_ms = time_ms.map(|left_ms| left_ms.saturating_sub(used_ms) + increment_ms);
+        self.record.turn_started_ms = now.ms;
+    }
+
+    fn lose_on_time(&mut self) -> Vec<Occasion> {
+        let loser = self.turn().player;
+        self.record.players[loser].time_ms = Some(0);
+        self.end(Some(!loser), Cause::Time, Vec::new());
+        self.aftermath().into_iter().collect()
+    }
+
+    fn settle_choice(&mut self, choice: Choice) -> Result<(), ApiError> {
+        let turn = self.turn();
+        self.check_turn(turn.choices.contains(&choice), "that is not among turn.choices")?;
+        if let (Choice::Black, Colour::White) | (Choice::White, Colour::Black) =
+            (choice, turn.player)
+        {
+            self.record.players.swap();
+        }
+        self.record.choices.push(choice);
+        Ok(())
+    }
+
+    /// Plays `next`, and a pass after it if that leaves Black nothing but forbidden points.
+    fn push(&mut self, next: Move) -> Result<Reason, ApiError> {
+        let colour = self.position.to_move();
+        let explanation = next.point().map(|point| explain(&self.position, point));
+        self.position.play(next).map_err(|cause| Code::IllegalMove.because(cause))?;
+        let reason = explanation.as_ref().map_or(Reason::Develop, |found| found.reason);
+        let stones = explanation.map(|found| strings(found.stones)).unwrap_or_default();
+        self.record.moves.push(Played {
+            point: next.to_string(),
+            colour: colour.into(),
+            reason: reason.name().to_owned(),
+            stones: stones.clone(),
+        });
+        match self.position.outcome() {
+            Some(Outcome::Win(winner)) if winner == colour => {
+                self.end(Some(winner), Cause::Five, stones);
+            }
+            Some(Outcome::Win(winner)) => self.end(Some(winner), Cause::Foul, Vec::new()),
+            Some(Outcome::Draw) => self.end(None, Cause::NoMoves, Vec::new()),
+            None if self.position.size().points().any(|point| self.position.is_legal(point)) => {}
+            None => drop(self.push(Move::Pass)?),
+        }
+        Ok(reason)
+    }
+
+    fn end(&mut self, winner: Option<Colour>, cause: Cause, line: Vec<String>) {
+        self.record.result = Some(Ending { winner: winner.map(Side::from), cause, line });
+    }
+
+    /// The occasion that the game's new state is: its end, or the start of the engine's turn.
+    fn aftermath(&self) -> Option<Occasion> {
+        let key = match self.record.result.as_ref().map(|ending| ending.winner) {
+            Some(Some(winner)) if self.record.players[winner.into()].engine => Key::Win,
+            Some(Some(_)) => Key::Lose,
+            Some(None) => Key::Draw,
+            None if self.actor().engine => Key::Think,
+            None => return None,
+        };
+        Some(key.into())
+    }
+
+    /// The number of moves that a take-back would leave.
+    fn take_back_ply(&self) -> Option<usize> {
+        let turn = self.turn();
+        let owner =
+            |ply: usize| if turn.task == Task::Place { turn.player } else { Colour::ALL[ply % 2] };
+        let is_persons = |&ply: &usize| {
+            !self.record.players[owner(ply)].engine && self.position.moves()[ply] != Move::Pass
+        };
+        (turn.settled..self.record.moves.len())
+            .rfind(is_persons)
+            .filter(|_| self.record.result.is_none())
+    }
+}
+
+#[cfg(test)]
+mod tests;

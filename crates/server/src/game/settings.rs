@@ -1,0 +1,137 @@
+//! What is chosen before a game.
+
+use kifune_gomoku::{Rule, Size};
+use kifune_gomoku_engine::Level;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::clock::TimeControl;
+use super::opening::Opening;
+use crate::error::ApiError;
+use crate::text::{Side, Text};
+
+const MAX_NAME: usize = 64;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GameKind {
+    #[default]
+    Gomoku,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Opponent {
+    #[default]
+    Engine,
+    /// Two people share the board.
+    Person,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ColourWish {
+    #[default]
+    Black,
+    White,
+    /// Decided by the seed.
+    Random,
+}
+
+/// Every field may be left out.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewGame {
+    game: GameKind,
+    /// `freestyle` (the default), `standard`, `renju`, `caro5` or `caro6`.
+    #[schema(value_type = String)]
+    rule: Text<Rule>,
+    /// The default is 15.
+    #[schema(minimum = 5, maximum = 22)]
+    size: Option<usize>,
+    opponent: Opponent,
+    /// `beginner`, `novice`, `casual` (the default), `club`, `expert` or `master`.
+    #[schema(value_type = Option<String>)]
+    level: Option<Text<Level>>,
+    /// The person's colour. In swap2, Black is the player who places the first three stones.
+    colour: ColourWish,
+    opening: Opening,
+    clock: Option<TimeControl>,
+    #[schema(max_length = 64)]
+    name: String,
+    /// The second person's name.
+    #[schema(max_length = 64)]
+    opponent_name: String,
+    /// The language that the character speaks, such as `en` (the default), `ko` or `ja`.
+    language: Option<String>,
+    /// Decides the engine's moves below `master`, and all that the character says.
+    seed: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Settings {
+    pub game: GameKind,
+    #[schema(value_type = String)]
+    pub rule: Text<Rule>,
+    pub size: usize,
+    /// Null when two people play.
+    #[schema(value_type = Option<String>)]
+    pub level: Option<Text<Level>>,
+    /// The colour that the person called `name` started with.
+    pub colour: Side,
+    pub opening: Opening,
+    pub clock: Option<TimeControl>,
+    pub name: String,
+    pub opponent_name: String,
+    pub language: String,
+    pub seed: u32,
+}
+
+impl NewGame {
+    pub fn check(self, spare_seed: u32) -> Result<Settings, ApiError> {
+        let seed = self.seed.unwrap_or(spare_seed);
+        let level = match (self.opponent, self.level) {
+            (Opponent::Engine, level) => Some(level.unwrap_or(Text(Level::Casual))),
+            (Opponent::Person, None) => None,
+            (Opponent::Person, Some(_)) => {
+                return Err(ApiError::field("level", "a game between two people has none"));
+            }
+        };
+        let colour = match self.colour {
+            ColourWish::Black => Side::Black,
+            ColourWish::Random if seed.is_multiple_of(2) => Side::Black,
+            ColourWish::White | ColourWish::Random => Side::White,
+        };
+        Ok(Settings {
+            game: self.game,
+            rule: self.rule,
+            size: self.size.unwrap_or(Size::STANDARD.get()),
+            level,
+            colour,
+            opening: self.opening,
+            clock: self.clock.map(TimeControl::check).transpose()?,
+            name: check_name("name", &self.name)?,
+            opponent_name: check_name("opponent_name", &self.opponent_name)?,
+            language: Settings::check_language(self.language.unwrap_or_else(|| "en".into()))?,
+            seed,
+        })
+    }
+}
+
+impl Settings {
+    pub fn check_language(tag: String) -> Result<String, ApiError> {
+        let is_tag = (2..=35).contains(&tag.len())
+            && tag.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        is_tag
+            .then_some(tag)
+            .ok_or_else(|| ApiError::field("language", "use a tag such as en or ko-KR"))
+    }
+}
+
+fn check_name(field: &str, name: &str) -> Result<String, ApiError> {
+    let name = name.trim();
+    if name.chars().count() > MAX_NAME || name.contains(char::is_control) {
+        return Err(ApiError::field(field, format!("use one line of up to {MAX_NAME} characters")));
+    }
+    Ok(name.to_owned())
+}

@@ -1,0 +1,140 @@
+//! A game as clients see it: all that a page needs, so that it need know no rules.
+
+use std::collections::BTreeMap;
+
+use kifune_character::{Key, Pose};
+use kifune_core::Colour;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::record::{Ending, Played, Players};
+use super::{Choice, Game, Moment, Settings, Task};
+use crate::text::Side;
+
+#[derive(Serialize, ToSchema)]
+pub struct TurnView {
+    /// The player who acts.
+    player: Side,
+    /// If true, ask for the engine's reply.
+    engine: bool,
+    task: Task,
+    /// The colour of the next stone, which in a swap2 opening may not be the player's.
+    stone: Side,
+    /// Empty unless `task` is `choose`.
+    choices: &'static [Choice],
+    /// Whether the player's `time_ms` is counting down.
+    clock_running: bool,
+}
+
+/// A line that the character said.
+#[derive(Serialize, ToSchema)]
+pub struct RemarkView {
+    /// The number of moves on the board at the time.
+    ply: usize,
+    #[schema(value_type = String, example = "greet")]
+    key: Key,
+    /// `idle`, `thinking`, `confident`, `worried`, `happy` or `sad`.
+    #[schema(value_type = String)]
+    pose: Pose,
+    language: String,
+    /// Plain text, never markup.
+    text: String,
+    /// Whether the words are an LLM's.
+    reworded: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct GameView {
+    id: String,
+    /// Rises with every change. A request to change the game must quote it.
+    revision: u32,
+    /// Milliseconds since 1970.
+    created_ms: u64,
+    settings: Settings,
+    players: Players,
+    moves: Vec<Played>,
+    /// The swap2 choices made so far.
+    choices: Vec<Choice>,
+    /// Null once the game is over.
+    turn: Option<TurnView>,
+    /// While Black is to move in renju: point to `double_three`, `double_four` or `overline`.
+    forbidden: BTreeMap<String, &'static str>,
+    can_take_back: bool,
+    /// Null while the game goes on.
+    result: Option<Ending>,
+    remarks: Vec<RemarkView>,
+    /// The id of the rematch, once there is one.
+    rematch: Option<String>,
+}
+
+impl GameView {
+    pub fn new(game: Game, now: Moment) -> GameView {
+        let (turn, stone, running_ms) =
+            (game.turn(), game.position.to_move(), game.running_ms(now));
+        let turn_view = game.record.result.is_none().then(|| TurnView {
+            player: turn.player.into(),
+            engine: game.actor().engine,
+            task: turn.task,
+            stone: stone.into(),
+            choices: turn.choices,
+            clock_running: game.clock_runs(),
+        });
+        let black_moves = turn_view.is_some() && stone == Colour::Black;
+        let forbidden = if black_moves { game.position.forbidden_points() } else { Vec::new() };
+        let can_take_back = game.take_back_ply().is_some();
+
+        let mut record = game.record;
+        let time_ms = &mut record.players[turn.player].time_ms;
+        *time_ms = time_ms.map(|left_ms| left_ms.saturating_sub(running_ms));
+        let remarks = record.remarks.into_iter().map(|said| RemarkView {
+            ply: said.ply,
+            key: said.key,
+            pose: said.pose,
+            language: said.language,
+            text: said.text,
+            reworded: said.reworded,
+        });
+        GameView {
+            id: record.id,
+            revision: record.revision,
+            created_ms: record.created_ms,
+            settings: record.settings,
+            players: record.players,
+            moves: record.moves,
+            choices: record.choices,
+            turn: turn_view,
+            forbidden: forbidden
+                .iter()
+                .map(|(point, foul)| (point.to_string(), foul.name()))
+                .collect(),
+            can_take_back,
+            result: record.result,
+            remarks: remarks.collect(),
+            rematch: record.rematch,
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct GameSummary {
+    id: String,
+    created_ms: u64,
+    settings: Settings,
+    players: Players,
+    /// The moves alone.
+    points: Vec<String>,
+    result: Option<Ending>,
+}
+
+impl GameSummary {
+    pub fn new(Game { record, .. }: &Game) -> GameSummary {
+        GameSummary {
+            id: record.id.clone(),
+            created_ms: record.created_ms,
+            settings: record.settings.clone(),
+            players: record.players.clone(),
+            points: record.moves.iter().map(|played| played.point.clone()).collect(),
+            result: record.result.clone(),
+        }
+    }
+}

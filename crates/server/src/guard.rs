@@ -1,0 +1,122 @@
+//! Who may use the service.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{self, HeaderName, HeaderValue};
+use axum::http::uri::Authority;
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
+
+use crate::StartError;
+use crate::error::{ApiError, Code};
+
+const RESPONSE_HEADERS: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub struct Guard {
+    loopback: bool,
+    token: Option<String>,
+}
+
+impl Guard {
+    pub fn new(host: IpAddr, token: Option<String>) -> Result<Guard, StartError> {
+        // These characters need no escaping in a URL or a header.
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._~".contains(c);
+        match &token {
+            None if !host.is_loopback() => Err(StartError::TokenNeeded(host)),
+            Some(token) if token.len() < 16 || !token.chars().all(is_plain) => {
+                Err(StartError::WeakToken)
+            }
+            _ => Ok(Guard { loopback: host.is_loopback(), token }),
+        }
+    }
+
+    fn check(&self, request: &Request) -> Result<(), ApiError> {
+        let text = |name| request.headers().get(name).map(|v| v.to_str().unwrap_or_default());
+        let host = text(header::HOST).unwrap_or_default();
+        // A foreign name that resolves to loopback is how a web page reaches a local service.
+        // On other addresses the machine's names are unknown, and the token does that job.
+        if self.loopback && !names_loopback(host) {
+            return Err(Code::ForeignHost.because(format!("Host {host:?} is not this machine")));
+        }
+        let is_own = |origin: &str| {
+            let authority = origin.strip_prefix("http://").or(origin.strip_prefix("https://"));
+            authority.is_some_and(|authority| authority.eq_ignore_ascii_case(host))
+        };
+        if let Some(origin) = text(header::ORIGIN).filter(|origin| !is_own(origin)) {
+            return Err(Code::ForeignOrigin.because(format!("Origin {origin:?} is not this app")));
+        }
+        let path = request.uri().path();
+        let is_public = !path.starts_with("/api/") || path == "/api/health";
+        let Some(token) = self.token.as_ref().filter(|_| !is_public) else { return Ok(()) };
+        let bearer = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+        let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        // A browser cannot put a header on a WebSocket.
+        let query = request.uri().query().filter(|_| path == "/api/analysis/live");
+        let given = bearer.map(|(_, given)| given).or(query.and_then(|q| q.strip_prefix("token=")));
+        if given.is_some_and(|given| given.as_bytes().ct_eq(token.as_bytes()).into()) {
+            Ok(())
+        } else {
+            Err(Code::Unauthorized.because("send the token as `Authorization: Bearer TOKEN`"))
+        }
+    }
+}
+
+fn names_loopback(host: &str) -> bool {
+    host.parse::<Authority>().is_ok_and(|authority| {
+        let name = authority.host().trim_matches(['[', ']']);
+        name.eq_ignore_ascii_case("localhost")
+            || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    })
+}
+
+pub async fn protect(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let mut response = match guard.check(&request) {
+        Ok(()) => next.run(request).await,
+        Err(refusal) => refusal.into_response(),
+    };
+    for (name, value) in RESPONSE_HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+
+    const TOKEN: &str = "0123456789abcdef";
+
+    #[test]
+    fn any_address_but_loopback_needs_a_strong_token() {
+        let everywhere = Ipv4Addr::UNSPECIFIED.into();
+        assert!(matches!(Guard::new(everywhere, None), Err(StartError::TokenNeeded(_))));
+        assert!(matches!(Guard::new(everywhere, Some("abc".into())), Err(StartError::WeakToken)));
+    }
+
+    #[test]
+    fn off_loopback_the_token_replaces_the_host_check() {
+        let guard = Guard::new(Ipv4Addr::UNSPECIFIED.into(), Some(TOKEN.into())).unwrap();
+        let refusal = |token: &str, origin: &str| {
+            let request = Request::get("/api/games").header("host", "den.example:8150");
+            let request = request.header("origin", origin);
+            let request = request.header("authorization", format!("Bearer {token}"));
+            guard.check(&request.body(Default::default()).unwrap()).err().map(|e| e.error)
+        };
+        assert_eq!(refusal(TOKEN, "http://den.example:8150"), None);
+        assert_eq!(refusal("wrong", "http://den.example:8150"), Some(Code::Unauthorized));
+        assert_eq!(refusal(TOKEN, "http://other.example"), Some(Code::ForeignOrigin));
+    }
+}

@@ -1,0 +1,216 @@
+//! A bounded pool of engines.
+//!
+//! Everything that a search holds is released by dropping its future, which is what happens to a
+//! request when its client leaves.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use kifune_core::StopFlag;
+use kifune_gomoku::Rule;
+use kifune_gomoku_engine::{Config, Engine, Network};
+use serde::Serialize;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use utoipa::ToSchema;
+
+use crate::error::{ApiError, Code};
+
+/// The memory cap of a search, beside the few megabytes of its thread.
+const HASH_BYTES: usize = 16 << 20;
+/// After this long in the queue a search is turned away, as its client would rather know.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Play,
+    /// May be long, so it is kept off the last worker.
+    Analysis,
+}
+
+pub struct Pool {
+    workers: usize,
+    capacity: usize,
+    places: Arc<Semaphore>,
+    seats: Arc<Semaphore>,
+    analysis_seats: Arc<Semaphore>,
+    engines: Arc<Engines>,
+    refused: AtomicU64,
+}
+
+/// Built on demand, and never more of them than there are workers.
+struct Engines {
+    networks: HashMap<Rule, Arc<Network>>,
+    idle: Mutex<Vec<(Arc<Network>, Engine)>>,
+}
+
+impl Engines {
+    fn lend<T>(
+        &self,
+        rule: Rule,
+        job: impl FnOnce(&mut Engine) -> Result<T, ApiError>,
+    ) -> Result<T, ApiError> {
+        let network = self.networks.get(&rule).cloned().unwrap_or_else(Network::embedded);
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop().filter(|(own, _)| Arc::ptr_eq(own, &network));
+        let mut engine = spare.map_or_else(|| new_engine(&network), |(_, engine)| Ok(engine))?;
+        // A panic drops the engine here, and the next search builds another.
+        let result = job(&mut engine);
+        idle().push((network, engine));
+        result
+    }
+}
+
+/// What a search needs from the pool.
+#[derive(Clone, Copy)]
+pub struct Order {
+    pub purpose: Purpose,
+    pub rule: Rule,
+    pub deadline: Duration,
+}
+
+/// The state of the search pool.
+#[derive(Serialize, ToSchema)]
+pub struct Load {
+    workers: usize,
+    running: usize,
+    waiting: usize,
+    /// Searches turned away since the service started.
+    refused: u64,
+}
+
+/// A place in the queue.
+pub struct Ticket<'a> {
+    pool: &'a Pool,
+    place: OwnedSemaphorePermit,
+}
+
+struct StopOnDrop(StopFlag);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+impl Pool {
+    pub fn new(workers: usize, queue: usize, networks: HashMap<Rule, Arc<Network>>) -> Pool {
+        let capacity = workers.saturating_add(queue).min(Semaphore::MAX_PERMITS);
+        Pool {
+            workers,
+            capacity,
+            places: Arc::new(Semaphore::new(capacity)),
+            seats: Arc::new(Semaphore::new(workers)),
+            analysis_seats: Arc::new(Semaphore::new((workers - 1).max(1))),
+            engines: Arc::new(Engines { networks, idle: Mutex::default() }),
+            refused: AtomicU64::new(0),
+        }
+    }
+
+    /// Answers at once. Take the ticket before any other work, so that refusing is cheap.
+    pub fn admit(&self) -> Result<Ticket<'_>, ApiError> {
+        let place = Arc::clone(&self.places).try_acquire_owned();
+        Ok(Ticket {
+            pool: self,
+            place: place.map_err(|_| self.refuse("the search queue is full"))?,
+        })
+    }
+
+    pub fn load(&self) -> Load {
+        let running = self.workers - self.seats.available_permits();
+        let waiting = (self.capacity - self.places.available_permits()).saturating_sub(running);
+        Load {
+            workers: self.workers,
+            running,
+            waiting,
+            refused: self.refused.load(Ordering::Relaxed),
+        }
+    }
+
+    fn refuse(&self, cause: &str) -> ApiError {
+        self.refused.fetch_add(1, Ordering::Relaxed);
+        Code::Busy.because(format!("{cause}; try again shortly"))
+    }
+
+    async fn seat(&self, purpose: Purpose) -> [Option<OwnedSemaphorePermit>; 2] {
+        let lane = match purpose {
+            Purpose::Analysis => Arc::clone(&self.analysis_seats).acquire_owned().await.ok(),
+            Purpose::Play => None,
+        };
+        [lane, Arc::clone(&self.seats).acquire_owned().await.ok()]
+    }
+}
+
+impl Ticket<'_> {
+    /// Runs `job` on a thread of its own. `stop` is raised after `deadline`, or when this future
+    /// is dropped.
+    pub async fn run<T: Send + 'static>(
+        self,
+        Order { purpose, rule, deadline }: Order,
+        stop: StopFlag,
+        job: impl FnOnce(&mut Engine, &StopFlag) -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let Ticket { pool, place } = self;
+        let seat = tokio::time::timeout(LONGEST_WAIT, pool.seat(purpose)).await;
+        let seat = seat.map_err(|_| pool.refuse("no search worker came free"))?;
+        let (engines, stopper) = (Arc::clone(&pool.engines), StopOnDrop(stop.clone()));
+        let mut thread = tokio::task::spawn_blocking(move || {
+            // The worker stays taken until the search has really ended.
+            let _held = (place, seat);
+            engines.lend(rule, |engine| job(engine, &stop))
+        });
+        let joined = match tokio::time::timeout(deadline, &mut thread).await {
+            Ok(joined) => joined,
+            Err(_) => {
+                drop(stopper);
+                thread.await
+            }
+        };
+        joined.map_err(ApiError::internal)?
+    }
+}
+
+fn new_engine(network: &Arc<Network>) -> Result<Engine, ApiError> {
+    let network = Arc::clone(network);
+    let config = Config { network, threads: 1, hash_bytes: HASH_BYTES, ..Config::default() };
+    Engine::new(config).map_err(ApiError::internal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UNHURRIED: Order = Order {
+        purpose: Purpose::Play,
+        rule: Rule::Freestyle,
+        deadline: Duration::from_secs(3_600),
+    };
+
+    #[tokio::test]
+    async fn the_deadline_stops_a_search_that_would_never_end() {
+        let pool = Pool::new(1, 0, HashMap::new());
+        let endless = |_: &mut Engine, stop: &StopFlag| {
+            while !stop.is_stopped() {
+                std::thread::yield_now();
+            }
+            Ok("best so far")
+        };
+        let run = pool.admit().unwrap().run(
+            Order { deadline: Duration::ZERO, ..UNHURRIED },
+            StopFlag::new(),
+            endless,
+        );
+        assert_eq!(run.await.unwrap(), "best so far");
+    }
+
+    #[tokio::test]
+    async fn a_panic_costs_one_request_and_no_worker() {
+        let pool = Pool::new(1, 0, HashMap::new());
+        let run = |job: fn(&mut Engine, &StopFlag) -> Result<u8, ApiError>| {
+            pool.admit().unwrap().run(UNHURRIED, StopFlag::new(), job)
+        };
+        assert_eq!(run(|_, _| panic!("on purpose")).await.unwrap_err().error, Code::Internal);
+        assert_eq!(run(|_, _| Ok(5)).await.unwrap(), 5);
+    }
+}

@@ -1,0 +1,137 @@
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::response::Response;
+use kifune_core::StopFlag;
+use serde::Serialize;
+use tokio::sync::mpsc;
+use utoipa::ToSchema;
+
+use crate::app::App;
+use crate::body::{self, Body};
+use crate::error::{ApiError, Code};
+use crate::search::{AnalysisRequest, Report};
+
+/// Depths that may wait for a slow client. Later ones are skipped; the result never is.
+const BACKLOG: usize = 64;
+/// A client that reads nothing for this long has left.
+const SEND_PATIENCE: Duration = Duration::from_secs(10);
+const STOP: &[u8] = b"stop";
+
+/// What the live socket sends. Each request gets any number of `progress`, then one of the others.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum LiveMessage {
+    Progress(Report),
+    Result(Report),
+    Error(ApiError),
+}
+
+/// The client has gone.
+struct Left;
+
+/// Find the best moves in a position, with their reasons.
+#[utoipa::path(post, path = "/api/analysis", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The search's result.", body = Report),
+    (status = "4XX", description = "Refused.", body = ApiError),
+    (status = 503, description = "The search queue is full; see Retry-After.", body = ApiError),
+))]
+pub async fn analyse(
+    State(app): State<Arc<App>>,
+    Body(request): Body<AnalysisRequest>,
+) -> Result<Json<Report>, ApiError> {
+    let search = request.check()?;
+    search.run(app.pool.admit()?, StopFlag::new(), drop).await.map(Json)
+}
+
+/// Watch searches as they run, over a WebSocket.
+///
+/// Send an `AnalysisRequest` and read `LiveMessage`s. The text `stop`, or another request, ends the
+/// running search, which still sends its result.
+#[utoipa::path(
+    get,
+    path = "/api/analysis/live",
+    params(("token" = Option<String>, Query, description = "For clients that cannot set a header.")),
+    responses(
+        (status = 101, description = "The WebSocket is open."),
+        (status = "4XX", description = "Refused.", body = ApiError),
+    ),
+)]
+pub async fn live(
+    State(app): State<Arc<App>>,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response, ApiError> {
+    let upgrade = upgrade.map_err(|refusal| Code::BadRequest.because(refusal.body_text()))?;
+    let upgrade = upgrade.max_message_size(body::MAX_BYTES).max_frame_size(body::MAX_BYTES);
+    Ok(upgrade.on_upgrade(async move |mut socket| {
+        let Err(Left) = converse(&app, &mut socket).await;
+    }))
+}
+
+async fn converse(app: &App, socket: &mut WebSocket) -> Result<std::convert::Infallible, Left> {
+    let mut pending = None;
+    loop {
+        let request = match pending.take() {
+            Some(request) => request,
+            None => receive(socket).await?,
+        };
+        if request.trim_ascii() != STOP {
+            pending = answer(app, socket, &request).await?;
+        }
+    }
+}
+
+/// Runs one request to its end. Returns the message that interrupted it, if one did.
+async fn answer(
+    app: &App,
+    socket: &mut WebSocket,
+    request: &[u8],
+) -> Result<Option<Vec<u8>>, Left> {
+    let (stop, (sender, mut depths)) = (StopFlag::new(), mpsc::channel(BACKLOG));
+    let mut search = pin!(async {
+        let search = body::parse::<AnalysisRequest>(request)?.check()?;
+        search
+            .run(app.pool.admit()?, stop.clone(), move |report| drop(sender.try_send(report)))
+            .await
+    });
+    let mut interruption = None;
+    loop {
+        tokio::select! {
+            biased;
+            Some(report) = depths.recv() => send(socket, LiveMessage::Progress(report)).await?,
+            outcome = &mut search => {
+                send(socket, outcome.map_or_else(LiveMessage::Error, LiveMessage::Result)).await?;
+                return Ok(interruption);
+            }
+            message = receive(socket), if interruption.is_none() => {
+                interruption = Some(message?);
+                stop.stop();
+            }
+        }
+    }
+}
+
+async fn receive(socket: &mut WebSocket) -> Result<Vec<u8>, Left> {
+    loop {
+        match socket.recv().await.ok_or(Left)? {
+            // After a close, the next read sends the answering frame and ends the stream.
+            Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_)) => {}
+            Ok(message) => return Ok(message.into_data().into()),
+            Err(cause) => {
+                send(socket, LiveMessage::Error(Code::BadRequest.because(cause))).await?;
+                return Err(Left);
+            }
+        }
+    }
+}
+
+async fn send(socket: &mut WebSocket, message: LiveMessage) -> Result<(), Left> {
+    let text = Message::text(serde_json::to_string(&message).map_err(|_| Left)?);
+    let sent = tokio::time::timeout(SEND_PATIENCE, socket.send(text)).await;
+    sent.ok().and_then(Result::ok).ok_or(Left)
+}

@@ -1,0 +1,211 @@
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
+use kifune_core::StopFlag;
+use kifune_gomoku::Point;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, IntoResponses, ToSchema};
+
+use crate::app::{App, Target, random_seed};
+use crate::body::Body;
+use crate::error::{ApiError, Code};
+use crate::game::{Choice, Game, GameSummary, GameView, NewGame};
+use crate::opponent;
+use crate::pool::{Order, Purpose};
+use crate::text::Text;
+
+const DEFAULT_PAGE: u32 = 50;
+const LARGEST_PAGE: u32 = 200;
+
+type Answer = Result<Json<GameView>, ApiError>;
+type Created = Result<(StatusCode, Json<GameView>), ApiError>;
+
+#[derive(IntoResponses)]
+#[expect(dead_code, clippy::large_enum_variant, reason = "it only describes the responses")]
+enum Changed {
+    /// The game after the change, which is already stored.
+    #[response(status = 200)]
+    Done(GameView),
+    /// Refused; nothing has changed.
+    #[response(status = "4XX")]
+    Refused(ApiError),
+}
+
+#[derive(IntoResponses)]
+#[expect(dead_code, clippy::large_enum_variant, reason = "it only describes the responses")]
+enum Started {
+    /// The new game.
+    #[response(status = 201)]
+    Done(GameView),
+    /// Refused; nothing has changed.
+    #[response(status = "4XX")]
+    Refused(ApiError),
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct Id {
+    /// The game's id.
+    id: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Action {
+    /// The game's revision as last seen. Any other than the current one is refused.
+    revision: u32,
+    /// Changes the language that the character speaks.
+    language: Option<String>,
+}
+
+impl Action {
+    fn on(self, Id { id }: Id) -> Target {
+        Target { id, revision: self.revision, language: self.language }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MoveAction {
+    #[schema(value_type = String, example = "h8")]
+    point: Text<Point>,
+    revision: u32,
+    language: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ChoiceAction {
+    choice: Choice,
+    revision: u32,
+    language: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+#[serde(deny_unknown_fields)]
+pub struct Page {
+    /// Start after the game with this id.
+    before: Option<String>,
+    /// The default is 50.
+    #[param(minimum = 1, maximum = 200)]
+    limit: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct GameList {
+    games: Vec<GameSummary>,
+}
+
+/// Start a game.
+#[utoipa::path(post, path = "/api/games", request_body = NewGame, responses(Started))]
+pub async fn create(State(app): State<Arc<App>>, Body(new): Body<NewGame>) -> Created {
+    Ok((StatusCode::CREATED, Json(app.create(new.check(random_seed()?)?).await?)))
+}
+
+/// List the games, newest first.
+#[utoipa::path(get, path = "/api/games", params(Page), responses(
+    (status = 200, description = "One page of games.", body = GameList),
+    (status = "4XX", description = "Refused.", body = ApiError),
+))]
+pub async fn list(
+    State(app): State<Arc<App>>,
+    page: Result<Query<Page>, QueryRejection>,
+) -> Result<Json<GameList>, ApiError> {
+    let Query(page) = page.map_err(|refusal| Code::BadRequest.because(refusal.body_text()))?;
+    let limit = page.limit.unwrap_or(DEFAULT_PAGE);
+    if !(1..=LARGEST_PAGE).contains(&limit) {
+        return Err(ApiError::field("limit", format!("{limit} is not from 1 to {LARGEST_PAGE}")));
+    }
+    Ok(Json(GameList { games: app.list(page.before, limit).await? }))
+}
+
+/// Get a game.
+#[utoipa::path(get, path = "/api/games/{id}", params(Id), responses(
+    (status = 200, description = "The game.", body = GameView),
+    (status = "4XX", description = "Refused.", body = ApiError),
+))]
+pub async fn show(State(app): State<Arc<App>>, Path(Id { id }): Path<Id>) -> Answer {
+    Ok(Json(GameView::new(app.find(id).await?, app.now())))
+}
+
+/// Play a person's move, or place an opening stone.
+#[utoipa::path(post, path = "/api/games/{id}/moves", params(Id), request_body = MoveAction, responses(Changed))]
+pub async fn play(
+    State(app): State<Arc<App>>,
+    Path(Id { id }): Path<Id>,
+    Body(MoveAction { point, revision, language }): Body<MoveAction>,
+) -> Answer {
+    let target = Target { id, revision, language };
+    app.change(target, move |game, now| game.play(point.0, now)).await.map(Json)
+}
+
+/// Have the engine take its turn.
+///
+/// The search lasts only as long as the request, and may be asked for again.
+#[utoipa::path(post, path = "/api/games/{id}/reply", params(Id), request_body = Action, responses(
+    Changed,
+    (status = 503, description = "The search queue is full; see Retry-After.", body = ApiError),
+))]
+pub async fn reply(
+    State(app): State<Arc<App>>,
+    Path(id): Path<Id>,
+    Body(action): Body<Action>,
+) -> Answer {
+    let (ticket, target) = (app.pool.admit()?, action.on(id));
+    let game = app.find_current(target.clone()).await?;
+    game.check_engine_acts()?;
+    let order = Order {
+        purpose: Purpose::Play,
+        rule: game.position().rule(),
+        deadline: opponent::DEADLINE,
+    };
+    let search = ticket
+        .run(order, StopFlag::new(), move |engine, stop| opponent::reply(engine, &game, stop));
+    let reply = search.await?;
+    app.change(target, |game, now| game.reply(reply, now)).await.map(Json)
+}
+
+/// Make a person's swap2 choice.
+#[utoipa::path(post, path = "/api/games/{id}/choice", params(Id), request_body = ChoiceAction, responses(Changed))]
+pub async fn choose(
+    State(app): State<Arc<App>>,
+    Path(Id { id }): Path<Id>,
+    Body(ChoiceAction { choice, revision, language }): Body<ChoiceAction>,
+) -> Answer {
+    let target = Target { id, revision, language };
+    app.change(target, move |game, now| game.choose(choice, now)).await.map(Json)
+}
+
+/// Take back a person's last stone, and the engine's answer to it.
+#[utoipa::path(post, path = "/api/games/{id}/take-back", params(Id), request_body = Action, responses(Changed))]
+pub async fn take_back(
+    State(app): State<Arc<App>>,
+    Path(id): Path<Id>,
+    Body(action): Body<Action>,
+) -> Answer {
+    app.change(action.on(id), Game::take_back).await.map(Json)
+}
+
+/// Resign for the person; of two people, for the one whose turn it is.
+#[utoipa::path(post, path = "/api/games/{id}/resign", params(Id), request_body = Action, responses(Changed))]
+pub async fn resign(
+    State(app): State<Arc<App>>,
+    Path(id): Path<Id>,
+    Body(action): Body<Action>,
+) -> Answer {
+    app.change(action.on(id), Game::resign).await.map(Json)
+}
+
+/// Follow a finished game with another, colours changed.
+#[utoipa::path(post, path = "/api/games/{id}/rematch", params(Id), request_body = Action, responses(Started))]
+pub async fn rematch(
+    State(app): State<Arc<App>>,
+    Path(id): Path<Id>,
+    Body(action): Body<Action>,
+) -> Created {
+    Ok((StatusCode::CREATED, Json(app.rematch(action.on(id)).await?)))
+}

@@ -1,0 +1,139 @@
+//! Games in SQLite.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
+
+use crate::game::{Game, Record};
+
+/// "KFNE", which marks the file as ours.
+const APPLICATION_ID: u32 = 0x4b46_4e45;
+/// Entry N takes the schema from version N to N + 1. Never edit one that has been released.
+const MIGRATIONS: [&str; 1] = ["
+    CREATE TABLE games (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        record TEXT NOT NULL
+    ) STRICT;
+"];
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    #[error(transparent)]
+    Folder(#[from] std::io::Error),
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("it is not a Kifune database")]
+    Foreign,
+    #[error("its schema is version {0}, from a later release; this one reads up to {max}", max = MIGRATIONS.len())]
+    TooNew(u32),
+    #[error("game {id} is damaged: {cause}")]
+    Damaged { id: String, cause: String },
+}
+
+pub struct Store(Connection);
+
+/// Reads and writes that take effect together, or not at all.
+pub struct Transaction<'a>(rusqlite::Transaction<'a>);
+
+impl Store {
+    pub fn open(path: &Path) -> Result<Store, StoreError> {
+        path.parent().map(std::fs::create_dir_all).transpose()?;
+        let mut connection = Connection::open(path)?;
+        // A second copy of the app may be using the same file.
+        connection.busy_timeout(Duration::from_secs(5))?;
+        migrate(&mut connection)?;
+        // A commit then reaches the operating system before it returns, which is enough to
+        // survive the death of this process. A power cut may lose the last moves, never the file.
+        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")?;
+        Ok(Store(connection))
+    }
+
+    pub fn begin(&mut self) -> Result<Transaction<'_>, StoreError> {
+        Ok(Transaction(self.0.transaction_with_behavior(TransactionBehavior::Immediate)?))
+    }
+}
+
+pub fn count_games(path: &Path) -> Result<u32, StoreError> {
+    if !path.try_exists()? {
+        return Ok(0);
+    }
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    match schema_version(&connection)? {
+        0 => Ok(0),
+        _ => Ok(connection.query_row("SELECT count(*) FROM games", [], |row| row.get(0))?),
+    }
+}
+
+/// The version of a database that is ours or empty, and that this release can read.
+fn schema_version(connection: &Connection) -> Result<u32, StoreError> {
+    let number = |sql: &str| connection.query_row(sql, [], |row| row.get::<_, u32>(0));
+    let is_empty = number("SELECT count(*) FROM sqlite_schema")? == 0;
+    if !is_empty && number("PRAGMA application_id")? != APPLICATION_ID {
+        return Err(StoreError::Foreign);
+    }
+    let version = number("PRAGMA user_version")?;
+    if version as usize > MIGRATIONS.len() { Err(StoreError::TooNew(version)) } else { Ok(version) }
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), StoreError> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let version = schema_version(&transaction)?;
+    for (reached, migration) in (1u32..).zip(MIGRATIONS).skip(version as usize) {
+        transaction.execute_batch(migration)?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", reached)?;
+    }
+    Ok(transaction.commit()?)
+}
+
+impl Transaction<'_> {
+    pub fn load(&self, id: &str) -> Result<Option<Game>, StoreError> {
+        let sql = "SELECT record FROM games WHERE id = ?1";
+        let json = self.0.query_row(sql, [id], |row| row.get::<_, String>(0)).optional()?;
+        json.map(|json| decode(id, &json)).transpose()
+    }
+
+    /// Newest first, starting after the game `before`. A damaged game does not hide the others.
+    pub fn list(&self, before: Option<&str>, limit: u32) -> Result<Vec<Game>, StoreError> {
+        let mut statement = self.0.prepare(
+            "SELECT id, record FROM games
+             WHERE ?1 IS NULL OR number < (SELECT number FROM games WHERE id = ?1)
+             ORDER BY number DESC",
+        )?;
+        let (mut rows, mut games) = (statement.query([before])?, Vec::new());
+        while games.len() < limit as usize
+            && let Some(row) = rows.next()?
+        {
+            match decode(&row.get::<_, String>(0)?, &row.get::<_, String>(1)?) {
+                Ok(game) => games.push(game),
+                Err(damage) => tracing::warn!("{damage}"),
+            }
+        }
+        Ok(games)
+    }
+
+    pub fn save(&self, game: &Game) -> Result<(), StoreError> {
+        let id = &game.record.id;
+        let json = serde_json::to_string(&game.record).map_err(|cause| damaged(id, cause))?;
+        let sql = "INSERT INTO games (id, record) VALUES (?1, ?2)
+                   ON CONFLICT (id) DO UPDATE SET record = excluded.record";
+        self.0.execute(sql, params![id, json])?;
+        Ok(())
+    }
+
+    pub fn commit(self) -> Result<(), StoreError> {
+        Ok(self.0.commit()?)
+    }
+}
+
+fn decode(id: &str, json: &str) -> Result<Game, StoreError> {
+    let record: Record = serde_json::from_str(json).map_err(|cause| damaged(id, cause))?;
+    Game::restore(record).map_err(|cause| damaged(id, cause))
+}
+
+fn damaged(id: &str, cause: impl ToString) -> StoreError {
+    StoreError::Damaged { id: id.to_owned(), cause: cause.to_string() }
+}

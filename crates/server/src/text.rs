@@ -1,0 +1,47 @@
+//! The rules' own types in JSON.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use kifune_core::Colour;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use utoipa::ToSchema;
+
+/// A value that travels as its usual text, such as a point or a rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Text<T>(pub T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Text<T>, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Text).map_err(serde::de::Error::custom)
+    }
+}
+
+pub fn strings<T: Display>(values: impl IntoIterator<Item = T>) -> Vec<String> {
+    values.into_iter().map(|value| value.to_string()).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Black,
+    White,
+}
+
+impl From<Colour> for Side {
+    fn from(colour: Colour) -> Side {
+        if colour == Colour::Black { Side::Black } else { Side::White }
+    }
+}
+
+impl From<Side> for Colour {
+    fn from(side: Side) -> Colour {
+        if side == Side::Black { Colour::Black } else { Colour::White }
+    }
+}

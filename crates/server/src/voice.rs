@@ -1,0 +1,76 @@
+//! The character's part in a game.
+
+use kifune_character::llm::{Client, Reworder, Tally};
+use kifune_character::{Character, Cue, Key, Remark};
+
+use crate::game::{Game, Occasion, Record};
+
+/// What may be said within the next two moves, likeliest first, and how many plies from now.
+const COMING: [(Key, usize); 17] = [
+    (Key::Crisis, 1),
+    (Key::Think, 1),
+    (Key::BlockOpenFour, 2),
+    (Key::BlockFive, 2),
+    (Key::BlockThree, 2),
+    (Key::OpenThree, 2),
+    (Key::BlockFour, 2),
+    (Key::Develop, 2),
+    (Key::Three, 2),
+    (Key::Four, 2),
+    (Key::DoubleThreat, 2),
+    (Key::OpenFour, 2),
+    (Key::WinFive, 2),
+    (Key::Win, 2),
+    (Key::Lose, 1),
+    // The person may also resign, or run out of time.
+    (Key::Win, 0),
+    (Key::Draw, 1),
+];
+
+pub struct Voice {
+    pub character: Character,
+    reworder: Option<Reworder>,
+}
+
+impl Voice {
+    pub fn new(character: Character, llm: Option<Client>) -> Voice {
+        let reworder = llm.map(|client| Reworder::start(client, &character));
+        Voice { character, reworder }
+    }
+
+    pub fn tally(&self) -> Option<Tally> {
+        self.reworder.as_ref().map(Reworder::tally)
+    }
+
+    /// Adds to the game what the character says on these occasions. Between two people, nothing.
+    pub fn speak(&self, game: &mut Game, occasions: &[Occasion]) {
+        if game.record.settings.level.is_none() {
+            return;
+        }
+        for occasion in occasions {
+            let (record, point) = (&game.record, occasion.point.map(|point| point.to_string()));
+            let cue = Cue { point: point.as_deref(), ..cue(record, occasion.key, 0) };
+            let Some(mut remark) = self.character.remark(&cue, &record.remarks) else { continue };
+            if let Some(reworder) = &self.reworder {
+                reworder.reword(&mut remark, &cue, record.outlook, &record.remarks);
+            }
+            game.record.remarks.push(remark);
+        }
+        // Lines are a function of the ply, so the person's thinking time can be spent on them.
+        if let Some(reworder) = &self.reworder
+            && game.check_person_acts().is_ok()
+        {
+            reworder.prepare(&self.coming(&game.record), game.record.outlook);
+        }
+    }
+
+    fn coming(&self, record: &Record) -> Vec<Remark> {
+        let cues = COMING.iter().map(|&(key, ahead)| cue(record, key, ahead));
+        cues.filter_map(|cue| self.character.remark(&cue, &record.remarks)).collect()
+    }
+}
+
+fn cue(record: &Record, key: Key, plies_ahead: usize) -> Cue<'_> {
+    let (seed, language) = (record.settings.seed.into(), &record.settings.language);
+    Cue { seed, ply: record.moves.len() + plies_ahead, key, language, point: None }
+}

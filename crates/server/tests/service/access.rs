@@ -1,0 +1,87 @@
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use crate::client::{Service, id};
+
+#[test]
+fn foreign_hosts_and_origins_are_refused() {
+    let service = Service::start();
+    let create = |header: &str| service.send("POST /api/games", &[header], "");
+    for host in ["other.example", "localhost.other.example:8150", "127.0.0.1.other.example", ""] {
+        create(&format!("Host: {host}")).assert_refused(403, "foreign_host", host);
+    }
+    for origin in ["http://other.example", "null", "http://127.0.0.1:1"] {
+        create(&format!("Origin: {origin}")).assert_refused(403, "foreign_origin", origin);
+    }
+    let socket = service.send("GET /api/analysis/live", &["Origin: http://other.example"], "");
+    socket.assert_refused(403, "foreign_origin", "other.example");
+    assert_eq!(service.get("games").ok(), json!({"games": []}));
+    for header in
+        ["Host: localhost:8150", "Host: [::1]:8150", &format!("Origin: http://{}", service.host)]
+    {
+        assert_eq!(create(header).status, 201, "{header}");
+    }
+}
+
+#[test]
+fn a_token_guards_the_api_but_not_the_page_or_the_health_check() {
+    let service = Service::with(|config| config.token = Some("0123456789abcdef".into()));
+    let status = |route: &str, headers: &[&str]| service.send(route, headers, "").status;
+    assert_eq!(status("GET /api/games", &[]), 401);
+    assert_eq!(status("GET /api/games", &["Authorization: Bearer 0123456789abcde"]), 401);
+    assert_eq!(status("GET /api/games?token=0123456789abcdef", &[]), 401);
+    assert_eq!(status("GET /api/games", &["Authorization: Bearer 0123456789abcdef"]), 200);
+    assert_eq!([status("GET /", &[]), status("GET /api/health", &[])], [200, 200]);
+    let opens = |query: &str| {
+        tungstenite::connect(format!("ws://{}/api/analysis/live{query}", service.host)).is_ok()
+    };
+    assert_eq!([opens(""), opens("?token=0123456789abcdef")], [false, true]);
+}
+
+#[test]
+fn ids_owe_nothing_to_the_seed_or_to_one_another() {
+    let service = Service::start();
+    let games = [(); 20].map(|()| service.create(json!({"seed": 1})));
+    for half in [0..16, 16..32] {
+        assert_eq!(
+            games.iter().map(|game| &id(game)[half.clone()]).collect::<HashSet<_>>().len(),
+            20
+        );
+    }
+}
+
+#[test]
+fn the_page_may_load_nothing_from_elsewhere_and_no_other_file_is_served() {
+    let service = Service::start();
+    assert!(
+        service.send("GET /", &[], "").head.contains("content-security-policy: default-src 'self'")
+    );
+    service.send("GET /../package.json", &[], "").assert_refused(404, "not_found", "no route");
+    service.send("DELETE /api/games", &[], "").assert_refused(405, "method_not_allowed", "DELETE");
+    service.get("games/none").assert_refused(404, "not_found", "no such game");
+}
+
+fn references<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
+    found.extend(value["$ref"].as_str());
+    let inner = value.as_object().into_iter().flat_map(|object| object.values());
+    inner.chain(value.as_array().into_iter().flatten()).for_each(|value| references(value, found));
+}
+
+#[test]
+fn the_openapi_document_is_whole_and_the_manual_lists_its_routes() {
+    let document = Service::start().get("openapi.json").ok();
+    let mut found = Vec::new();
+    references(&document, &mut found);
+    assert!(found.contains(&"#/components/schemas/GameView"));
+    for reference in found {
+        assert!(document.pointer(&reference[1..]).is_some(), "{reference}");
+    }
+    let manual = include_str!("../../../../docs/api.md");
+    for (path, methods) in document["paths"].as_object().unwrap() {
+        for method in methods.as_object().unwrap().keys() {
+            let route = format!("`{} {path}`", method.to_uppercase());
+            assert!(manual.contains(&route), "{route}");
+        }
+    }
+}

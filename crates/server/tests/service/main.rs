@@ -1,0 +1,7 @@
+//! The service as a client meets it, over real sockets on loopback.
+
+mod access;
+mod analysis;
+mod client;
+mod games;
+mod storage;

@@ -1,0 +1,63 @@
+use kifune_server::Server;
+use rusqlite::Connection;
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::client::{Service, column, config, id};
+
+fn database(data: &TempDir) -> Connection {
+    Connection::open(data.path().join("games.sqlite")).unwrap()
+}
+
+#[test]
+fn another_service_on_the_folder_has_the_game_with_its_names_intact() {
+    let first = Service::start();
+    let name = "'); DROP TABLE games; -- <b>콘</b>";
+    let game = first.just(&first.play(&first.create(json!({"name": name})), "h8"), "reply");
+    assert_eq!(game["players"]["black"]["name"], name);
+    assert_eq!(Service::on(first.data, |_| {}).reload(&game), game);
+}
+
+/// Every later release must still read this row.
+#[test]
+fn a_game_stored_by_schema_1_goes_on() {
+    let data = TempDir::new().unwrap();
+    database(&data).execute_batch(include_str!("schema-1.sql")).unwrap();
+    let service = Service::on(data, |_| {});
+    let game = service.get("games/0123456789abcdef0123456789abcdef").ok();
+    assert_eq!(column(&game["moves"], "point"), ["h8"]);
+    assert_eq!(game["remarks"][0]["text"], "Hello there.");
+    assert_eq!(column(&service.just(&game, "reply")["moves"], "colour"), ["black", "white"]);
+}
+
+#[test]
+fn the_list_pages_from_the_newest_and_passes_over_a_damaged_game() {
+    let service = Service::start();
+    let games = [(); 4].map(|()| service.create(json!({})));
+    let sql = "UPDATE games SET record = '{' WHERE id = ?1";
+    database(&service.data).execute(sql, [id(&games[2])]).unwrap();
+    assert_eq!(
+        column(&service.get("games?limit=2").ok()["games"], "id"),
+        [id(&games[3]), id(&games[1])]
+    );
+    let older = service.get(&format!("games?before={}", id(&games[1]))).ok();
+    assert_eq!(column(&older["games"], "id"), [id(&games[0])]);
+    service.get(&format!("games/{}", id(&games[2]))).assert_refused(500, "internal", "damaged");
+    service.get("games?limit=0").assert_refused(400, "bad_request", "limit");
+}
+
+#[test]
+fn a_later_or_foreign_database_is_refused_and_left_alone() {
+    let later = format!("{} PRAGMA user_version = 99;", include_str!("schema-1.sql"));
+    for (sql, cause) in
+        [(later.as_str(), "version 99"), ("CREATE TABLE notes (text)", "not a Kifune")]
+    {
+        let data = TempDir::new().unwrap();
+        database(&data).execute_batch(sql).unwrap();
+        let read = || std::fs::read(data.path().join("games.sqlite")).unwrap();
+        let before = read();
+        let message = Server::bind(config(&data)).err().unwrap().to_string();
+        assert!(message.contains(cause) && message.contains("games.sqlite"), "{message}");
+        assert_eq!(read(), before);
+    }
+}

@@ -1,0 +1,146 @@
+// Starts the page, and shows the screen that the address names.
+
+import { Api, Refusal } from "./api.js";
+import { ask, find, onPress } from "./dom.js";
+import { language, translatePage, words } from "./language.js";
+import { setCharacterNames } from "./phrases.js";
+import { recall, remember } from "./preferences.js";
+import { Character } from "./views/character.js";
+import { History } from "./views/history.js";
+import { askSetup, lastSetup } from "./views/setup.js";
+import { Table } from "./views/table.js";
+
+/** @import { Game } from "./types.js" */
+
+const api = new Api((trouble) => showTrouble(trouble && words().troubles[trouble]), askToken);
+const character = new Character();
+const table = new Table(api, character, startRematch, showError);
+const pastGames = new History(api);
+let navigation = new AbortController();
+
+/** @param {string | null} text */
+function showTrouble(text) {
+  const banner = find("#trouble");
+  banner.hidden = !text;
+  if (banner.textContent !== (text ?? "")) banner.textContent = text;
+}
+
+/** @param {unknown} error */
+function showError(error) {
+  if (!(error instanceof Refusal)) throw error;
+  showTrouble(error.code === "not_found" ? words().noSuchGame : error.message);
+}
+
+async function askToken() {
+  await ask(find("#login", HTMLDialogElement));
+  const input = find("#login input", HTMLInputElement);
+  return input.validity.valid ? input.value.trim() : "";
+}
+
+/**
+ * Runs `step` in place of any navigation still under way.
+ * @param {(signal: AbortSignal) => Promise<void>} step
+ */
+function navigate(step) {
+  navigation.abort();
+  navigation = new AbortController();
+  const signal = navigation.signal;
+  step(signal).catch((error) => signal.aborted || showError(error));
+}
+
+/**
+ * @param {Game} game
+ * @param {"pushState" | "replaceState"} record How the address enters the browser's history.
+ */
+function showGame(game, record) {
+  history[record](null, "", `#/games/${game.id}`);
+  if (!game.result) remember("game", game.id);
+  pastGames.close();
+  table.open(game);
+}
+
+/**
+ * The game left unfinished in this browser, or else a new one, so that there is a board at once.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Game>}
+ */
+async function currentGame(signal) {
+  const id = recall("game");
+  try {
+    /** @type {Game | null} */
+    const game = id ? await api.request(`games/${id}`, signal) : null;
+    if (game && !game.result) return game;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return api.request("games", signal, lastSetup());
+}
+
+/** @param {Game} finished */
+function startRematch({ id }) {
+  navigate(async (signal) => {
+    /** @type {Game} */
+    const { rematch, revision } = await api.request(`games/${id}`, signal);
+    /** @type {Game} */
+    const game = await (rematch
+      ? api.request(`games/${rematch}`, signal)
+      : api.request(`games/${id}/rematch`, signal, { revision, language: language() }));
+    showGame(game, "pushState");
+  });
+}
+
+function route() {
+  const id = location.hash.match(/^#\/games\/(\w+)$/)?.[1];
+  table.close();
+  navigate(async (signal) => {
+    if (location.hash === "#/games") return pastGames.open(signal);
+    const game = await (id ? api.request(`games/${id}`, signal) : currentGame(signal));
+    showGame(game, "replaceState");
+  });
+}
+
+function isDark() {
+  const theme = recall("theme");
+  return theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+}
+
+function applyPreferences() {
+  document.documentElement.dataset.theme = recall("theme") ?? "";
+  find("#theme").setAttribute("aria-pressed", String(isDark()));
+  find("#language", HTMLSelectElement).value = language();
+  translatePage();
+  table.draw();
+  pastGames.draw();
+}
+
+onPress(find("#theme"), () => {
+  remember("theme", isDark() ? "light" : "dark");
+  applyPreferences();
+});
+find("#language").addEventListener("change", () => {
+  remember("language", find("#language", HTMLSelectElement).value);
+  applyPreferences();
+});
+onPress(find("#new-game"), async () => {
+  if (!(await askSetup())) return;
+  navigate(async (signal) =>
+    showGame(await api.request("games", signal, lastSetup()), "pushState"),
+  );
+});
+onPress(find("#older"), () => navigate((signal) => pastGames.loadOlder(signal)));
+
+// The part of an address after # is never sent, so a token there stays out of logs.
+const token = location.hash.match(/^#token=([\w.~-]+)$/)?.[1];
+if (token) {
+  remember("token", token);
+  history.replaceState(null, "", "#/");
+}
+applyPreferences();
+/** @type {[{names: Record<string, string>}, void]} */
+const [{ names }] = await Promise.all([
+  api.request("character", new AbortController().signal),
+  character.load(),
+]);
+setCharacterNames(names);
+addEventListener("hashchange", route);
+route();

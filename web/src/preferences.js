@@ -1,0 +1,33 @@
+// What this browser remembers. Games themselves live on the server.
+
+/** @typedef {"language" | "theme" | "numbers" | "setup" | "game" | "token"} Name */
+
+const PREFIX = "kifune.1.";
+
+/**
+ * Holds the values for this visit, since a browser may refuse to store them.
+ * @type {Map<Name, string>}
+ */
+const current = new Map();
+
+/** @param {Name} name */
+export function recall(name) {
+  try {
+    return current.get(name) ?? localStorage.getItem(PREFIX + name);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {Name} name
+ * @param {string} value
+ */
+export function remember(name, value) {
+  current.set(name, value);
+  try {
+    localStorage.setItem(PREFIX + name, value);
+  } catch {
+    // `current` has it.
+  }
+}

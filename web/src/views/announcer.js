@@ -1,0 +1,37 @@
+// What a screen reader is told as the game goes on.
+
+import { find, html } from "../dom.js";
+import { words } from "../language.js";
+import { characterName, moveText, nearColour, statusText } from "../phrases.js";
+
+/** @import { Game } from "../types.js" */
+
+const KEPT = 12;
+
+/**
+ * @param {string} text
+ * @param {string} [lang]
+ */
+export function announce(text, lang) {
+  const log = find("#announcer");
+  log.append(html("p", { lang }, text));
+  while (log.children.length > KEPT) log.firstElementChild?.remove();
+}
+
+/**
+ * @param {Game} game
+ * @param {Game | null} before
+ */
+export function announceChanges(game, before) {
+  if (before?.revision === game.revision) return;
+  if (game.settings.level && before?.choices.length !== game.choices.length) {
+    announce(words().youPlay(words().colours[nearColour(game)]));
+  }
+  if (before && game.moves.length < before.moves.length) announce(words().takenBack);
+  for (const move of game.moves.slice(before?.moves.length ?? -1)) announce(moveText(move));
+  for (const remark of game.remarks.slice(before?.remarks.length ?? -1)) {
+    announce(`${characterName()}: ${remark.text}`, remark.language);
+  }
+  if (game.result) announce(`${statusText(game)} (${words().causes[game.result.cause]})`);
+  else if (!game.turn?.engine) announce(statusText(game));
+}

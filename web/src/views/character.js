@@ -1,0 +1,35 @@
+// The character's figure and speech bubble.
+
+import { bringToLife, nod, popBubble } from "../director.js";
+import { find } from "../dom.js";
+
+/** @import { Pose, Remark } from "../types.js" */
+
+export class Character {
+  #figure = find("#figure");
+  #bubble = find("#bubble");
+
+  /** The drawing goes into the page itself, where the style sheet can pose it. */
+  async load() {
+    const source = await (await fetch("kon.svg")).text();
+    const drawing = new DOMParser().parseFromString(source, "image/svg+xml");
+    this.#figure.replaceChildren(drawing.documentElement);
+    bringToLife(this.#figure);
+  }
+
+  /** @param {Pose} pose */
+  pose(pose) {
+    if (this.#figure.dataset.pose === pose) return;
+    this.#figure.dataset.pose = pose;
+    nod(this.#figure);
+  }
+
+  /** @param {Remark | null} remark */
+  bubble(remark) {
+    const isNew = remark !== null && remark.text !== this.#bubble.textContent;
+    this.#bubble.hidden = remark === null;
+    this.#bubble.textContent = remark?.text ?? "";
+    this.#bubble.lang = remark?.language ?? "";
+    if (isNew) popBubble(this.#bubble);
+  }
+}

@@ -1,0 +1,312 @@
+// The playing screen: a session, drawn, with its controls.
+
+import { everyTick, Stage } from "../director.js";
+import { ask, find, findAll, onPress, setUsable } from "../dom.js";
+import { words } from "../language.js";
+import { moveText, nearColour, settingsText, statusText } from "../phrases.js";
+import { recall, remember } from "../preferences.js";
+import { Session } from "../session.js";
+import { announce, announceChanges } from "./announcer.js";
+import { Board } from "./board.js";
+import { drawMoves } from "./moves.js";
+import { drawClocks, drawPlayers } from "./players.js";
+
+/** @import { Api } from "../api.js" */
+/** @import { Actor } from "../director.js" */
+/** @import { Choice, Game, Pose } from "../types.js" */
+
+/**
+ * The controls that a key presses while the board or the move list has the focus.
+ * @type {Record<string, string>}
+ */
+const SHORTCUTS = {
+  h: "#hint",
+  u: "#take-back",
+  m: "#numbers",
+  "[": "[data-step=previous]",
+  "]": "[data-step=next]",
+};
+
+export class Table {
+  #root = find("#table");
+  #session;
+  #stage;
+  #board;
+  /** The number of moves shown while looking back, or null for the game as it stands. @type {number | null} */
+  #past = null;
+  /** A passing word about the last thing tried. */
+  #notice = "";
+
+  /**
+   * @param {Api} api
+   * @param {Actor} character
+   * @param {(game: Game) => void} onRematch
+   * @param {(error: unknown) => void} onError
+   */
+  constructor(api, character, onRematch, onError) {
+    this.#stage = new Stage(character);
+    this.#session = new Session(api, {
+      onGame: (before) => this.#receive(before),
+      onChange: () => this.draw(),
+      onError,
+      beforeReply: (signal) => this.#stage.beat(signal),
+    });
+    const aim = () => this.#notify(words().tapAgain);
+    this.#board = new Board(find("#board"), (point) => this.#pick(point), aim);
+    this.#wireButtons(onRematch);
+    this.#wireKeys();
+    everyTick(() => this.#tick());
+    document.addEventListener("visibilitychange", () => {
+      if (!document.hidden) this.#session.refresh();
+    });
+  }
+
+  /** @param {Game} game */
+  open(game) {
+    this.#session.open(game);
+  }
+
+  close() {
+    this.#root.hidden = true;
+    this.#session.close();
+    this.#stage.hold(undefined, "idle");
+  }
+
+  draw() {
+    const game = this.#session.game;
+    if (!game) return;
+    const ply = this.#past ?? game.moves.length;
+    const focused = document.activeElement;
+    this.#root.hidden = false;
+    find("#character").hidden = game.settings.level === null;
+    find("#summary").textContent = settingsText(game.settings);
+    this.#drawBoard(game, ply);
+    this.#drawPrompt(game, ply);
+    this.#drawButtons(game, ply);
+    drawPlayers(game);
+    drawMoves(game, ply, (selected) => this.#goTo(selected));
+    this.#tick();
+    // A button that has just been hidden would take the keyboard's place with it.
+    if (this.#root.contains(focused) && focused?.closest("[hidden]")) this.#board.focus();
+  }
+
+  /** @param {(game: Game) => void} onRematch */
+  #wireButtons(onRematch) {
+    const session = this.#session;
+    onPress(find("#hint"), () => {
+      this.#notice = "";
+      session.askHint();
+    });
+    onPress(find("#take-back"), () => session.takeBack());
+    onPress(find("#resign"), async () => {
+      if (await ask(find("#resignation", HTMLDialogElement))) session.resign();
+    });
+    onPress(find("#rematch"), () => session.game && onRematch(session.game));
+    onPress(find("#numbers"), () => {
+      remember("numbers", String(recall("numbers") !== "true"));
+      this.draw();
+    });
+    for (const button of findAll("[data-choice]")) {
+      onPress(button, () => session.choose(/** @type {Choice} */ (button.dataset.choice)));
+    }
+    for (const button of findAll("[data-step]")) {
+      onPress(button, () => this.#goTo(this.#stepTarget(button)));
+    }
+  }
+
+  #wireKeys() {
+    for (const area of findAll("#board, #moves")) {
+      area.addEventListener("keydown", (event) => {
+        // Under Korean or Japanese input a key gives no Latin letter, so its place decides.
+        const key = /^[ -~]$/.test(event.key) ? event.key : event.code.replace("Key", "");
+        const control = SHORTCUTS[key.toLowerCase()];
+        if (!control || event.ctrlKey || event.metaKey) return;
+        event.preventDefault();
+        find(control).click();
+      });
+    }
+    const input = find("#typed input", HTMLInputElement);
+    find("#typed").addEventListener("submit", (event) => {
+      event.preventDefault();
+      // Japanese input gives full-width letters and digits.
+      const point = input.value.normalize("NFKC").replace(/\s/g, "").toLowerCase();
+      if (this.#board.has(point)) this.#pick(point);
+      else this.#notify(words().notAPoint(input.value));
+      input.value = "";
+    });
+  }
+
+  /** @param {HTMLElement} button */
+  #stepTarget(button) {
+    const end = this.#session.game?.moves.length ?? 0;
+    const ply = this.#past ?? end;
+    /** @type {Record<string, number>} */
+    const targets = { first: 0, previous: ply - 1, next: ply + 1, last: end };
+    return Math.min(Math.max(targets[button.dataset.step ?? ""], 0), end);
+  }
+
+  /** @param {number} ply */
+  #goTo(ply) {
+    const game = this.#session.game;
+    if (!game) return;
+    this.#past = ply < game.moves.length ? ply : null;
+    this.#notice = "";
+    const rest = this.#past === null ? restingPose(game) : "idle";
+    this.#stage.hold(
+      game.remarks.findLast((remark) => remark.ply === ply),
+      rest,
+    );
+    announce(ply > 0 ? `${ply}. ${moveText(game.moves[ply - 1])}` : words().start);
+    this.draw();
+  }
+
+  /** @param {string} point */
+  #pick(point) {
+    const game = this.#session.game;
+    if (!game?.turn) return;
+    const foul = game.forbidden[point];
+    if (this.#past !== null) this.#goTo(game.moves.length);
+    else if (!this.#hand(game)) announce(words().notNow);
+    else if (foul) this.#notify(words().forbidden(words().fouls[foul]));
+    else if (game.moves.some((move) => move.point === point)) this.#notify(words().taken(point));
+    else {
+      this.#notice = "";
+      this.#session.play(point);
+    }
+  }
+
+  /** @param {string} notice */
+  #notify(notice) {
+    this.#notice = notice;
+    announce(notice);
+    this.draw();
+  }
+
+  /** @param {Game | null} before */
+  #receive(before) {
+    const game = this.#session.game;
+    if (!game) return;
+    if (before?.revision !== game.revision) {
+      this.#past = null;
+      this.#notice = "";
+      const fresh = game.remarks.filter((remark) => remark.ply === game.moves.length);
+      if (before && game.moves.length >= before.moves.length) {
+        this.#stage.moveOn();
+        this.#stage.say(game.remarks.slice(before.remarks.length), restingPose(game));
+      } else {
+        this.#stage.hold(game.result ? fresh.at(-1) : undefined, restingPose(game));
+        if (!before && !game.result) this.#stage.say(fresh, restingPose(game));
+      }
+    }
+    announceChanges(game, before);
+    this.draw();
+    if (!before) this.#board.focus();
+  }
+
+  #tick() {
+    const { game, receivedAt, sending } = this.#session;
+    if (game?.settings.clock && drawClocks(game, performance.now() - receivedAt) && !sending) {
+      this.#session.refresh();
+    }
+  }
+
+  /**
+   * The stone that a person may place now.
+   * @param {Game} game
+   */
+  #hand({ turn }) {
+    const isLive = this.#past === null && this.#session.awaitsPerson;
+    return isLive && turn && turn.task !== "choose" ? turn.stone : null;
+  }
+
+  /** The hint, if it is for the position shown. */
+  #hint() {
+    const { hint, sending } = this.#session;
+    return this.#past === null && !sending && hint !== "wanted" ? hint : null;
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} ply
+   */
+  #drawBoard(game, ply) {
+    const isLive = this.#past === null;
+    const sending = isLive && this.#session.sending;
+    const sent = sending && game.turn ? [{ point: sending, colour: game.turn.stone }] : [];
+    const stones = [...game.moves.slice(0, ply), ...sent]
+      .map(({ point, colour }, index) => ({ point, colour, number: index + 1 }))
+      .filter(({ point }) => point !== "pass");
+    const byPoint = new Map(stones.map((stone) => [stone.point, stone]));
+    const forbidden = isLive && !sending ? game.forbidden : {};
+    const { colours, fouls, empty, labels, moveNumber, forbidden: isForbidden } = words();
+    this.#board.show({
+      size: game.settings.size,
+      stones,
+      numbered: recall("numbers") === "true",
+      forbidden: Object.keys(forbidden),
+      ringed:
+        (isLive ? this.#hint() : game.moves[ply - 1])?.stones.filter((p) => byPoint.has(p)) ?? [],
+      line: (isLive && game.result?.line) || [],
+      hint: this.#hint()?.best ?? null,
+      hand: this.#hand(game),
+      label: labels.board,
+      describe(point) {
+        const stone = byPoint.get(point);
+        if (stone) return `${point}, ${colours[stone.colour]}, ${moveNumber(stone.number)}`;
+        return `${point}, ${forbidden[point] ? isForbidden(fouls[forbidden[point]]) : empty}`;
+      },
+    });
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} ply
+   */
+  #drawPrompt(game, ply) {
+    const isLive = this.#past === null;
+    const [hint, last] = [this.#hint(), game.moves[ply - 1]];
+    const hintText = hint && `${words().hintAt(hint.best)}: ${words().reasons[hint.reason]}`;
+    const detail =
+      this.#notice ||
+      hintText ||
+      (isLive && game.result && words().causes[game.result.cause]) ||
+      (isLive && this.#session.hint === "wanted" && words().seekingHint) ||
+      (last ? moveText(last) : words().ruleNotes[game.settings.rule]);
+    if (detail === hintText && detail !== find("#detail").textContent) announce(detail);
+    const pastStatus = ply > 0 ? words().moveNumber(ply) : words().start;
+    find("#status").textContent = isLive ? statusText(game) : pastStatus;
+    find("#detail").textContent = detail;
+    find("#detail").className = this.#notice ? "notice" : hint ? "hinting" : "";
+    document.title = `${statusText(game)} · Kifune`;
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} ply
+   */
+  #drawButtons(game, ply) {
+    const choices = game.turn?.engine === false ? game.turn.choices : [];
+    find("#choices").hidden = choices.length === 0;
+    find("#in-play").hidden = game.result !== null;
+    find("#after-play").hidden = game.result === null;
+    for (const button of findAll("[data-choice]")) {
+      button.hidden = !choices.some((choice) => choice === button.dataset.choice);
+    }
+    for (const button of findAll("[data-step]"))
+      setUsable(button, this.#stepTarget(button) !== ply);
+    setUsable(find("#hint"), this.#hand(game) !== null && game.turn?.task === "move");
+    setUsable(find("#take-back"), game.can_take_back);
+    find("#numbers").setAttribute("aria-pressed", String(recall("numbers") === "true"));
+    find("#typed input").hidden = game.result !== null;
+  }
+}
+
+/**
+ * @param {Game} game
+ * @returns {Pose}
+ */
+function restingPose(game) {
+  if (game.turn) return game.turn.engine ? "thinking" : "idle";
+  if (!game.result?.winner) return "idle";
+  return game.result.winner === nearColour(game) ? "sad" : "happy";
+}

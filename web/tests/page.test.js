@@ -1,0 +1,113 @@
+// The page itself: its looks, its languages, and what it does with other people's text.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import axe from "axe-core";
+import { DESKTOP, launchBrowser, openGame, PHONE, untilPersonActs, withPage } from "./harness.js";
+
+/** @import { Page } from "playwright-core" */
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+/**
+ * Checks the accessibility rules that can be automated, and that nothing overflows sideways.
+ * @param {Page} page
+ */
+async function assertSound(page) {
+  await page.evaluate(axe.source);
+  /** @type {axe.AxeResults} */
+  const { violations } = await page.evaluate("axe.run()");
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.equal(width, page.viewportSize()?.width);
+}
+
+const LOOKS = /** @type {const} */ ([
+  ["en", "Your turn", /[a-z]/, DESKTOP, "light"],
+  ["ko-KR", "내 차례", /[가-힣]/, PHONE, "dark"],
+  ["ja", "あなたの番", /[ぁ-ん]/, { ...PHONE, viewport: { width: 320, height: 640 } }, "light"],
+]);
+
+for (const [locale, yourTurn, script, device, colorScheme] of LOOKS) {
+  test(`each screen is sound in ${locale}, ${colorScheme}, ${device.viewport.width} px wide`, () =>
+    withPage(
+      browser,
+      { ...device, locale, colorScheme, reducedMotion: "reduce" },
+      async (page, service) => {
+        await page.goto(service.url);
+        await untilPersonActs(page);
+        assert.equal(await page.locator("#status").textContent(), yourTurn);
+        assert.match((await page.locator("#bubble").textContent()) ?? "", script);
+        await page.locator("#typed input").fill("h8");
+        await page.keyboard.press("Enter");
+        await untilPersonActs(page);
+        await assertSound(page);
+        await page.locator("#new-game").click();
+        await assertSound(page);
+        await page.keyboard.press("Escape");
+        await page.locator("nav a").click();
+        await page.locator("#history li").waitFor();
+        await assertSound(page);
+      },
+    ));
+}
+
+test("the chosen language and theme outlast a reload, and the character follows", () =>
+  withPage(browser, {}, async (page, service) => {
+    await openGame(page, service, {});
+    const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+    const light = await background();
+    await page.locator("#theme").click();
+    await page.locator("#language").selectOption("ko");
+    await page.reload();
+    await page.locator("#resign", { hasText: "기권" }).click();
+    await page.locator("#resignation .primary").click();
+    await page.locator("#bubble[lang=ko]").waitFor();
+    assert.notEqual(await background(), light);
+  }));
+
+test("names and a character's lines stay text", async (context) => {
+  const markup = "<img src=x><b>bold</b>";
+  const shipped = readFileSync(
+    new URL("../../crates/character/characters/kon.toml", import.meta.url),
+    "utf8",
+  );
+  const folder = mkdtempSync(join(tmpdir(), "kifune-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, "character.toml");
+  writeFileSync(file, shipped.replace('"Kon"', `"${markup}"`).replaceAll('  "', `  "${markup}`));
+  await withPage(browser, { flags: ["--character", file] }, async (page, service) => {
+    await openGame(page, service, { name: markup }, ["h8"]);
+    for (const place of ["#near-player", "#far-player", "#moves"]) {
+      assert.ok((await page.locator(place).textContent())?.includes(markup), place);
+    }
+    await page.locator("[data-step=first]").click();
+    assert.ok((await page.locator("#bubble").textContent())?.startsWith(markup));
+    await page.locator("nav a").click();
+    await page.locator("#history li", { hasText: markup }).waitFor();
+    assert.equal(await page.locator("main img").count(), 0);
+  });
+});
+
+test("a server with a token asks for it, or takes it from the address", () => {
+  const token = "0123456789abcdef";
+  return withPage(browser, { flags: ["--token", token], allowed: /401/ }, async (page, service) => {
+    await page.goto(service.url);
+    await page.getByLabel("asks for its token").fill(token);
+    await page.keyboard.press("Enter");
+    await untilPersonActs(page);
+
+    await page.evaluate(() => localStorage.clear());
+    await page.goto("about:blank");
+    await page.goto(`${service.url}#token=${token}`);
+    await untilPersonActs(page);
+    assert.ok(!page.url().includes(token));
+  });
+});
