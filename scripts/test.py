@@ -2,8 +2,9 @@
 
     python scripts/test.py
 
-Needs Rust and Python 3.11 or later. The Python packages go into `.venv`, or into the environment
-that KIFUNE_VENV names; either is created if it is missing.
+Needs Rust, Python 3.11 or later, and Node.js 20 or later. The Python packages go into `.venv`, or
+into the environment that KIFUNE_VENV names; either is created if it is missing. The browser tests
+use Chromium from the PATH or from KIFUNE_BROWSER, and download one if there is none.
 """
 
 import argparse
@@ -17,6 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = Path(os.environ.get("KIFUNE_VENV") or ROOT / ".venv").absolute()
+TARGET = ROOT / (os.environ.get("CARGO_TARGET_DIR") or "target")
+PROGRAM = TARGET / "debug" / ("kifune.exe" if os.name == "nt" else "kifune")
 LEAST_PYTHON = (3, 11)
 TEST_PACKAGES = ["maturin", "numpy", "pytest", "safetensors", "torch>=2.11", "tqdm"]
 LINT_PACKAGES = ["mypy", "ruff", "types-tqdm"]
@@ -28,9 +31,14 @@ def run(command: Sequence[str | Path]) -> bool:
     print("\n$", *command, flush=True)
     # The package is used from the source tree, so that checkouts can share one environment.
     environment = {**os.environ, "PYTHONPATH": str(ROOT / "python"), "VIRTUAL_ENV": str(VENV)}
+    environment["KIFUNE_PROGRAM"] = str(PROGRAM)
     # maturin refuses to choose between two environments.
     environment.pop("CONDA_PREFIX", None)
-    return subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode == 0
+    try:
+        return subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode == 0
+    except FileNotFoundError:
+        print(f"error: {command[0]} was not found", flush=True)
+        return False
 
 
 def python_with(packages: Sequence[str]) -> Path:
@@ -44,23 +52,39 @@ def python_with(packages: Sequence[str]) -> Path:
     return python
 
 
+def npm_with_packages() -> list[str | Path]:
+    """The npm command for the page's scripts, once their packages are installed."""
+    program = shutil.which("npm")
+    if program is None:
+        sys.exit("error: npm was not found; install Node.js 20 or later")
+    npm: list[str | Path] = [program, "--prefix", ROOT / "web"]
+    if not run([*npm, "ci", "--no-audit", "--no-fund"]):
+        sys.exit("error: could not install the packages of web/package.json")
+    return npm
+
+
 def lint_commands() -> dict[str, Sequence[str | Path]]:
     python = python_with(TEST_PACKAGES + LINT_PACKAGES)
     clippy = ["cargo", "clippy", "--locked", "--workspace", "--all-targets"]
+    engine_only = ["cargo", "clippy", "--locked", "-p", "kifune", "--no-default-features"]
     return {
         "rustfmt": ["cargo", "fmt", "--all", "--check"],
         "clippy": [*clippy, "--", "-D", "warnings"],
+        "clippy without serve": [*engine_only, "--", "-D", "warnings"],
         "ruff format": [python, "-m", "ruff", "format", "--check"],
         "ruff check": [python, "-m", "ruff", "check"],
         "mypy": [python, "-m", "mypy", "--strict", "--exclude", "/tests/", *TYPED_SOURCE],
+        "biome and tsc": [*npm_with_packages(), "run", "lint"],
     }
 
 
 def test_commands() -> dict[str, Sequence[str | Path]]:
     python = python_with(TEST_PACKAGES)
     return {
-        # This also builds the binaries that the Python tests drive.
+        # This also builds the binaries and examples that the later steps drive.
         "cargo test": ["cargo", "test", "--locked", "--workspace", "--no-fail-fast"],
+        "kills": [TARGET / "debug/examples/kills", "--program", PROGRAM, "--kills", "10"],
+        "browser": [*npm_with_packages(), "test"],
         "native module": [python, "-m", "maturin", "develop", "--locked", "--skip-install"],
         "pytest": [python, "-m", "pytest", "-ra", *TESTS],
     }

@@ -1,7 +1,7 @@
 // A real `kifune serve` on loopback, and headless Chromium pointed at it.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -21,14 +21,19 @@ const PROGRAM =
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
 
-/** Chromium from KIFUNE_BROWSER or the PATH, or else an installed Chrome. */
+/** Chromium from KIFUNE_BROWSER or the PATH, or else Playwright's own, downloaded once. */
 export function launchBrowser() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const folders = (process.env.PATH ?? "").split(delimiter);
   const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name + SUFFIX)));
   const executablePath = process.env.KIFUNE_BROWSER ?? onPath.find(existsSync);
-  const args = ["--disable-gpu", "--disable-quic"];
-  return chromium.launch(executablePath ? { executablePath, args } : { channel: "chrome", args });
+  if (!executablePath) {
+    const installer = fileURLToPath(
+      new URL("../node_modules/playwright-core/cli.js", import.meta.url),
+    );
+    execFileSync(process.execPath, [installer, "install", "--only-shell", "chromium"]);
+  }
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 export class Service {

@@ -3,6 +3,8 @@
 mod commands;
 mod config;
 mod pbrain;
+#[cfg(feature = "serve")]
+mod serve;
 
 use std::io::Write;
 use std::path::Path;
