@@ -1,6 +1,6 @@
 //! Victory by continuous fours. It tries only promising fours, so it may miss a win.
 
-use kifune_gomoku::patterns::{Board, Threat};
+use kifune_gomoku::patterns::{Board, Class, Threat};
 use kifune_gomoku::{Point, PointSet};
 
 use super::defences::five_blocks;
@@ -34,9 +34,10 @@ impl Vcf<'_> {
             if *self.nodes >= self.node_limit {
                 break;
             }
-            if (is_forced || self.is_promising(first))
+            let connected = connected | stencil::in_line(first);
+            if (is_forced || self.is_promising(first, connected))
                 && !is_foul(self.board, first)
-                && let Some(plies) = self.play_four(first, connected | stencil::in_line(first))
+                && let Some(plies) = self.play_four(first, connected)
             {
                 return Some(Win { first, plies });
             }
@@ -44,16 +45,31 @@ impl Vcf<'_> {
         None
     }
 
-    /// A bare four builds nothing, but in renju its block may be, or may create, a forbidden point.
-    fn is_promising(&self, four: Point) -> bool {
+    /// Whether another four could follow `four`: a new one, or one that it adds a three to. For
+    /// White in renju any four may do, since its block can be, or create, a forbidden point.
+    fn is_promising(&self, four: Point, connected: PointSet) -> bool {
         let us = self.board.to_move();
-        self.board.threat(four, us) != Threat::Four || self.board.rule().restricts(!us)
+        match self.board.threat(four, us) {
+            _ if self.board.rule().restricts(!us) => true,
+            Threat::Four => false,
+            Threat::FourPlus => {
+                // The four's own point and its block are among the forcing points.
+                self.board.classes(four, us).contains(&Class::ClosedThree)
+                    || (self.board.forcing_points(us) & connected).len() > 2
+            }
+            _ => true,
+        }
     }
 
     /// The plies to a win against the best block.
     fn play_four(&mut self, four: Point, connected: PointSet) -> Option<usize> {
+        let us = self.board.to_move();
         self.make(four);
         let longest = five_blocks(self.board).into_iter().try_fold(3, |longest, block| {
+            let follow_ups = self.board.forcing_points(us) & connected;
+            if follow_ups.iter().all(|point| point == block) {
+                return None;
+            }
             self.make(block);
             let win = self.attack(connected, connected);
             self.board.undo();

@@ -22,6 +22,8 @@ const DRAWN_STONES: usize = 50;
 const PLAYED_OUT_EVERY: u64 = 7;
 const OPENING_STONES: std::ops::RangeInclusive<u32> = 2..=9;
 const OPENING_RADIUS: std::ops::RangeInclusive<i32> = 2..=4;
+/// One game in this many starts as people's games do, in the middle and however lopsided.
+const CENTRAL_EVERY: u64 = 6;
 /// How far from level an opening may be: first by the network, then by a search.
 const OPENING_SCORE: i32 = 160;
 /// The bar drops by this with each opening refused, so that every board gets one in the end.
@@ -44,7 +46,11 @@ impl Player {
     }
 
     pub fn play(&mut self, seed: u64) -> Game {
-        let mut position = self.opening(seed);
+        let mut position = if seed.is_multiple_of(CENTRAL_EVERY) {
+            self.central_opening(seed)
+        } else {
+            self.opening(seed)
+        };
         let opening = position.moves().iter().filter_map(|next| next.point()).collect();
         let mut moves = Vec::new();
         let outcome = loop {
@@ -75,7 +81,10 @@ impl Player {
         let mut bar = OPENING_SCORE;
         loop {
             bar += OPENING_PATIENCE;
-            let position = self.scatter(&mut random);
+            let centre = self.point_within(&mut random, 1);
+            let (stones, radius) =
+                (random.random_range(OPENING_STONES), random.random_range(OPENING_RADIUS));
+            let position = self.scatter(&mut random, centre, stones, radius);
             let board = Board::new(&position);
             let is_quiet =
                 Colour::ALL.iter().all(|&colour| board.forcing_points(colour).is_empty());
@@ -119,11 +128,22 @@ impl Player {
         self.engine.clear();
     }
 
-    fn scatter(&self, random: &mut Pcg64Mcg) -> Position {
-        let mut coordinate = || random.random_range(1..self.size.get() as u32 - 1) as usize;
-        let centre = Point::new(coordinate(), coordinate()).expect("a point of the board");
-        let stones = random.random_range(OPENING_STONES);
-        let radius = random.random_range(OPENING_RADIUS);
+    fn central_opening(&mut self, seed: u64) -> Position {
+        self.engine.clear();
+        let mut random = Pcg64Mcg::seed_from_u64(seed);
+        let centre = self.point_within(&mut random, (self.size.get() as u32 - 3) / 2);
+        let (stones, radius) = (random.random_range(1..=5), random.random_range(1..=2));
+        self.scatter(&mut random, centre, stones, radius)
+    }
+
+    /// A point with at least `margin` lines between it and each edge.
+    fn point_within(&self, random: &mut Pcg64Mcg, margin: u32) -> Point {
+        let mut coordinate =
+            || random.random_range(margin..self.size.get() as u32 - margin) as usize;
+        Point::new(coordinate(), coordinate()).expect("a point of the board")
+    }
+
+    fn scatter(&self, random: &mut Pcg64Mcg, centre: Point, stones: u32, radius: i32) -> Position {
         let mut position = Position::new(self.rule, self.size);
         while position.moves().len() < stones as usize && position.outcome().is_none() {
             let (dx, dy) =
