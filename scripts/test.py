@@ -21,7 +21,7 @@ VENV = Path(os.environ.get("KIFUNE_VENV") or ROOT / ".venv").absolute()
 TARGET = ROOT / (os.environ.get("CARGO_TARGET_DIR") or "target")
 PROGRAM = TARGET / "debug" / ("kifune.exe" if os.name == "nt" else "kifune")
 LEAST_PYTHON = (3, 11)
-TEST_PACKAGES = ["maturin", "numpy", "pytest", "safetensors", "torch>=2.11", "tqdm"]
+TEST_PACKAGES = ["maturin", "numpy", "open-spiel", "pytest", "safetensors", "torch>=2.11", "tqdm"]
 LINT_PACKAGES = ["mypy", "ruff", "types-tqdm"]
 TYPED_SOURCE = ["benchmarks", "examples", "python/kifune", "scripts"]
 TESTS = ["benchmarks/tests", "examples/tests", "python/tests"]

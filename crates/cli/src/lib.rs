@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Board-game AI: gomoku, renju and caro
+/// Board-game AI: gomoku, renju, caro and Hex
 #[derive(Parser)]
 #[cfg_attr(feature = "serve", command(after_help = "With no command: kifune serve --open"))]
 #[command(name = "kifune", version)]

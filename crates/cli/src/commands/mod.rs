@@ -5,6 +5,7 @@ pub mod bench;
 mod doctor;
 mod eval;
 mod forbidden;
+mod hex;
 mod selfplay;
 #[cfg(feature = "serve")]
 mod serve;
@@ -16,6 +17,7 @@ pub enum Command {
     Analyze(analyze::Analyze),
     Eval(eval::Eval),
     Forbidden(forbidden::Forbidden),
+    Hex(hex::Hex),
     Bench(bench::Bench),
     Doctor(doctor::Doctor),
     Selfplay(selfplay::Selfplay),
@@ -29,6 +31,7 @@ impl Command {
             Command::Analyze(command) => command.run(),
             Command::Eval(command) => command.run(),
             Command::Forbidden(command) => command.run(),
+            Command::Hex(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::Doctor(command) => command.run(),
             Command::Selfplay(command) => command.run(),

@@ -3,7 +3,7 @@
 use kifune_gomoku::{Move, Point, Size};
 
 use super::info::Info;
-use super::lines::{Line, MAX_LINE_BYTES};
+use crate::lines::{Line, MAX_LINE_BYTES};
 
 /// Twice the points of the largest board, since every stone may be followed by a pass.
 const MAX_LIST_ENTRIES: usize = 1_000;

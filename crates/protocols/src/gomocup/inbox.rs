@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::command::{Command, Inquiry, Parser};
-use super::lines::Lines;
+use crate::lines::Lines;
 
 /// The reader waits once it is this many commands ahead, so a flood cannot fill the memory.
 const CAPACITY: usize = 4_096;

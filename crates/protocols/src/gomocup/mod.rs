@@ -8,7 +8,6 @@ mod command;
 mod game;
 mod inbox;
 mod info;
-mod lines;
 mod log;
 mod session;
 mod settings;

@@ -1,0 +1,101 @@
+//! The flags that every Hex command shares.
+
+use std::time::Duration;
+
+use clap::builder::{BoolishValueParser, RangedU64ValueParser};
+use clap::{Arg, ArgAction, value_parser};
+use kifune_core::Limits;
+use kifune_hex::{Engine, Options, Policy, Request};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArguments {
+    /// The time for each move, such as 500ms or 2s
+    #[arg(long, value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
+    /// The simulations for each move, over all workers
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    iterations: Option<u64>,
+    /// Playing strength, from 0 to 100
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u8).range(..=100))]
+    level: u8,
+    /// With the same workers and iterations, a seed always gives the same move
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Threads, each with its own tree
+    #[arg(long, value_name = "N", default_value_t = Options::default().workers, value_parser = positive())]
+    workers: usize,
+    /// ucb, ts, rave-ucb or rave-ts
+    #[arg(long, value_name = "NAME", default_value_t = Options::default().policy)]
+    policy: Policy,
+    /// The visits at which a move's own results weigh as much as its AMAF results
+    #[arg(long, value_name = "N", default_value_t = Options::default().rave_k, value_parser = positive())]
+    rave_k: usize,
+    /// The most nodes, over all trees
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_nodes, value_parser = positive())]
+    max_nodes: usize,
+    /// The most memory, over all trees
+    #[arg(long, value_name = "N", default_value_t = Options::default().memory_mb, value_parser = positive())]
+    memory_mb: usize,
+    /// Swap a strong opening, and open with a balanced one
+    #[arg(long, switch = ())]
+    swap: bool,
+    /// Keep all-moves-as-first statistics
+    #[arg(long, switch = ())]
+    amaf: bool,
+    /// In playouts, answer an intrusion into a bridge
+    #[arg(long, switch = ())]
+    bridge_defence: bool,
+    /// Try central moves and answers to the last move first
+    #[arg(long, switch = ())]
+    move_ordering: bool,
+    /// Where a move wins at once, consider no other
+    #[arg(long, switch = ())]
+    immediate_win: bool,
+    /// Where the opponent threatens to win at once, consider only the block
+    #[arg(long, switch = ())]
+    immediate_block: bool,
+    /// Keep the trees from one move to the next
+    #[arg(long, switch = ())]
+    tree_reuse: bool,
+}
+
+/// Makes a flag take 0 or 1, and be on by default.
+trait Switch {
+    fn switch(self, _: ()) -> Arg;
+}
+
+impl Switch for Arg {
+    fn switch(self, (): ()) -> Arg {
+        let flag = self.action(ArgAction::Set).value_parser(BoolishValueParser::new());
+        flag.value_name("0|1").default_value("1").required(false).hide_possible_values(true)
+    }
+}
+
+fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+impl SearchArguments {
+    pub fn engine(&self) -> anyhow::Result<Engine> {
+        let mut options = Options::default();
+        options.policy = self.policy;
+        options.rave_k = self.rave_k;
+        options.workers = self.workers;
+        options.max_nodes = self.max_nodes;
+        options.memory_mb = self.memory_mb;
+        options.swap = self.swap;
+        options.amaf = self.amaf;
+        options.bridge_defence = self.bridge_defence;
+        options.move_ordering = self.move_ordering;
+        options.immediate_win = self.immediate_win;
+        options.immediate_block = self.immediate_block;
+        options.tree_reuse = self.tree_reuse;
+        Ok(Engine::new(options)?)
+    }
+
+    pub fn request(&self) -> Request {
+        let limits = Limits { move_time: self.time, nodes: self.iterations, ..Limits::default() };
+        Request { limits, strength: self.level, seed: self.seed }
+    }
+}

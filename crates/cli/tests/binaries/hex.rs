@@ -1,0 +1,92 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use crate::{KIFUNE, Run, kifune};
+
+fn predict(arguments: &str) -> Run {
+    kifune(&format!("hex predict --iterations 1000 --workers 1 {arguments}"))
+}
+
+#[test]
+fn predict_prints_a_cell_or_a_swap() {
+    for (arguments, expected) in [
+        ("--board R00,000,000 --colour B --turn 2 --swap 0", "1,1\n"),
+        ("--board 000,0R0,000 --colour B --turn 2", "swap\n"),
+        ("--board 000,0R0,000 --colour B", "swap\n"),
+        ("--board R00,000,BB0 --colour B --turn 4", "1,2\n"),
+    ] {
+        assert_eq!(predict(arguments).stdout, expected, "{arguments}");
+    }
+    for arguments in ["--turn 2 --swap 0", "--turn 3"] {
+        let report = predict(&format!("--board 000,0R0,000 --colour B --json {arguments}")).json();
+        assert_eq!(report["move"], report["candidates"][0]["move"]);
+    }
+}
+
+#[test]
+fn predict_reports_visits_values_and_what_its_flags_switch_off() {
+    let report = predict("--board R000,0000,0000,0000 --colour B --json").json();
+    let candidates = report["candidates"].as_array().unwrap();
+    assert_eq!(candidates.iter().map(|c| c["visits"].as_u64().unwrap()).sum::<u64>(), 1000);
+    assert_eq!((candidates.len(), &candidates[0]["value"]), (15, &report["value"]));
+    for (flag, counter) in [
+        ("amaf", "amaf_updates"),
+        ("bridge-defence", "bridge_defences"),
+        ("move-ordering", "ordered_nodes"),
+        ("immediate-win", "immediate_wins"),
+        ("immediate-block", "immediate_blocks"),
+        ("swap", "swap_decisions"),
+    ] {
+        let count = |value| {
+            let run = predict(&format!("--board R00,000,000 --colour B --json --{flag} {value}"));
+            run.json()["counters"][counter].as_u64().unwrap()
+        };
+        assert!(count(0) == 0 && count(1) > 0, "{flag}");
+    }
+}
+
+#[test]
+fn predict_refuses_bad_input() {
+    predict("--board R00,00,000 --colour B").assert_fails(1, "row 1 has 2 cells");
+    predict("--board R00,0X0,000 --colour B").assert_fails(1, "'X' at row 1, column 1");
+    predict("--board R0,R0 --colour B").assert_fails(1, "the game is over");
+    predict("--board 00,00 --colour black").assert_fails(2, "R for Red");
+    predict("--board 00,00 --colour R --turn 0").assert_fails(2, "--turn");
+    predict("--board 00,00 --colour R --policy best").assert_fails(2, "rave-ucb");
+}
+
+/// A change here means that the search has changed, or differs on this machine.
+#[test]
+fn the_bench_signature_is_the_same_everywhere() {
+    let signatures = ["ucb", "ts", "rave-ucb", "rave-ts"].map(|policy| {
+        let arguments =
+            format!("hex bench --iterations 20000 --workers 2 --policy {policy} --json");
+        kifune(&arguments).json()["signature"].as_u64().unwrap()
+    });
+    assert_eq!(signatures, [2543673359, 1471031486, 1787499026, 1315450186]);
+}
+
+#[test]
+fn gtp_answers_each_command_before_the_next_arrives() {
+    let mut child = Command::new(KIFUNE)
+        .args("hex gtp --iterations 2000 --game-time 300s".split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    for (command, answer) in [
+        ("name", "= Kifune"),
+        ("boardsize 5 5", "= "),
+        ("play b c3", "= "),
+        ("play w c3", "? illegal move: c3 is occupied"),
+        ("genmove w", "= swap-pieces"),
+        ("time_left b", "= 300"),
+        ("quit", "= "),
+    ] {
+        writeln!(input, "{command}").unwrap();
+        assert_eq!([output.next().unwrap(), output.next().unwrap()], [answer, ""]);
+    }
+    assert!(child.wait().unwrap().success() && output.next().is_none());
+}

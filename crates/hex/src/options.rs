@@ -1,0 +1,127 @@
+//! How an engine searches.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+/// How a node picks the move to try next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Policy {
+    Ucb,
+    Thompson,
+    RaveUcb,
+    RaveThompson,
+}
+
+impl Policy {
+    pub const ALL: &[Policy] =
+        &[Policy::Ucb, Policy::Thompson, Policy::RaveUcb, Policy::RaveThompson];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Policy::Ucb => "ucb",
+            Policy::Thompson => "ts",
+            Policy::RaveUcb => "rave-ucb",
+            Policy::RaveThompson => "rave-ts",
+        }
+    }
+}
+
+impl fmt::Display for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Policy {
+    type Err = OptionsError;
+
+    fn from_str(text: &str) -> Result<Policy, OptionsError> {
+        let found = Policy::ALL.iter().find(|policy| policy.name().eq_ignore_ascii_case(text));
+        found.copied().ok_or_else(|| OptionsError::UnknownPolicy(text.chars().take(20).collect()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionsError {
+    #[error("unknown policy {0:?}: use ucb, ts, rave-ucb or rave-ts")]
+    UnknownPolicy(String),
+    #[error("{name} is {value}: use {} to {}", allowed.start(), allowed.end())]
+    OutOfRange { name: &'static str, value: usize, allowed: RangeInclusive<usize> },
+}
+
+/// Start from [`Options::default`], and change fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    pub policy: Policy,
+    /// The visits at which a move's own results weigh as much as its AMAF results.
+    pub rave_k: usize,
+    /// Threads, each with its own tree and random stream.
+    pub workers: usize,
+    /// Keep all-moves-as-first statistics. Without them a RAVE policy is its plain form.
+    pub amaf: bool,
+    /// In playouts, answer an intrusion into a bridge.
+    pub bridge_defence: bool,
+    /// Try central moves, answers to the last move and bridge defences first.
+    pub move_ordering: bool,
+    /// Where a move wins at once, consider no other.
+    pub immediate_win: bool,
+    /// Where the opponent threatens to win at once, consider only the block.
+    pub immediate_block: bool,
+    /// Under the swap rule, swap a strong opening and open with a balanced one.
+    pub swap: bool,
+    /// Carry the part of the trees that still applies into the next search.
+    pub tree_reuse: bool,
+    /// Nodes over all trees. Each tree has its root, whatever this says.
+    pub max_nodes: usize,
+    /// MiB over all trees.
+    pub memory_mb: usize,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            policy: Policy::RaveUcb,
+            rave_k: 1000,
+            workers: 1,
+            amaf: true,
+            bridge_defence: true,
+            move_ordering: true,
+            immediate_win: true,
+            immediate_block: true,
+            swap: true,
+            tree_reuse: true,
+            max_nodes: MOST_NODES,
+            memory_mb: 512,
+        }
+    }
+}
+
+const MOST_NODES: usize = 1_000_000_000;
+
+impl Options {
+    pub(crate) fn check(&self) -> Result<(), OptionsError> {
+        for (name, value, allowed) in [
+            ("rave_k", self.rave_k, 1..=1_000_000_000),
+            ("workers", self.workers, 1..=256),
+            ("max_nodes", self.max_nodes, 1..=MOST_NODES),
+            ("memory_mb", self.memory_mb, 1..=1 << 20),
+        ] {
+            if !allowed.contains(&value) {
+                return Err(OptionsError::OutOfRange { name, value, allowed });
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn uses_amaf(&self) -> bool {
+        self.amaf && matches!(self.policy, Policy::RaveUcb | Policy::RaveThompson)
+    }
+
+    pub(crate) fn samples(&self) -> bool {
+        matches!(self.policy, Policy::Thompson | Policy::RaveThompson)
+    }
+}

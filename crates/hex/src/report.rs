@@ -1,0 +1,94 @@
+//! What a search has found.
+
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use crate::cell::{Cell, Move};
+
+/// Win rates are the mover's, from 0 to 1.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    pub best: Move,
+    pub win_rate: f64,
+    /// The cells considered, most visited first.
+    pub candidates: Vec<Candidate>,
+    /// The play expected after the first candidate, starting with it.
+    pub line: Vec<Cell>,
+    /// Of this search, over all workers.
+    pub iterations: u64,
+    /// Visits that came with the trees of the last search.
+    pub reused_visits: u64,
+    pub nodes: usize,
+    pub elapsed: Duration,
+    pub counters: Counters,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Candidate {
+    pub cell: Cell,
+    pub visits: u64,
+    pub wins: u64,
+    /// Simulations in which the mover took this cell at any time.
+    pub amaf_visits: u64,
+    pub amaf_wins: u64,
+}
+
+impl Candidate {
+    pub fn win_rate(&self) -> Option<f64> {
+        (self.visits > 0).then(|| self.wins as f64 / self.visits as f64)
+    }
+
+    pub fn amaf_win_rate(&self) -> Option<f64> {
+        (self.amaf_visits > 0).then(|| self.amaf_wins as f64 / self.amaf_visits as f64)
+    }
+}
+
+/// How often each part that can be switched off has fired.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// One for each cell credited at each node.
+    pub amaf_updates: u64,
+    /// Playout moves that saved a bridge.
+    pub bridge_defences: u64,
+    /// Nodes whose moves were ordered.
+    pub ordered_nodes: u64,
+    /// Nodes, the root included, narrowed to a winning move.
+    pub immediate_wins: u64,
+    /// Nodes, the root included, narrowed to a block.
+    pub immediate_blocks: u64,
+    pub swap_decisions: u64,
+    pub swaps: u64,
+    pub balanced_openings: u64,
+}
+
+impl Counters {
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+        [
+            ("amaf_updates", self.amaf_updates),
+            ("bridge_defences", self.bridge_defences),
+            ("ordered_nodes", self.ordered_nodes),
+            ("immediate_wins", self.immediate_wins),
+            ("immediate_blocks", self.immediate_blocks),
+            ("swap_decisions", self.swap_decisions),
+            ("swaps", self.swaps),
+            ("balanced_openings", self.balanced_openings),
+        ]
+        .into_iter()
+    }
+}
+
+impl AddAssign for Counters {
+    fn add_assign(&mut self, other: Counters) {
+        self.amaf_updates += other.amaf_updates;
+        self.bridge_defences += other.bridge_defences;
+        self.ordered_nodes += other.ordered_nodes;
+        self.immediate_wins += other.immediate_wins;
+        self.immediate_blocks += other.immediate_blocks;
+        self.swap_decisions += other.swap_decisions;
+        self.swaps += other.swaps;
+        self.balanced_openings += other.balanced_openings;
+    }
+}

@@ -1,0 +1,23 @@
+//! Monte Carlo tree search.
+//!
+//! Only whole numbers and exactly rounded float operations decide a move, so that a seed gives
+//! the same search on every machine.
+
+mod beta;
+mod expansion;
+mod playout;
+mod schedule;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod worker;
+
+pub use schedule::Schedule;
+pub use worker::{Task, Worker};
+
+/// Moves are stored and scored this many at a time, in loops that compile to vector instructions.
+const LANES: usize = 8;
+
+type Lanes<T> = [T; LANES];
+type Random = rand_pcg::Pcg64Mcg;

@@ -1,0 +1,77 @@
+//! A game as GTP and SGF see it: either colour may move, resign, or take a move back.
+
+use std::str::FromStr;
+
+use kifune_core::Colour;
+use kifune_hex::{IllegalMove, Move, NotationError, Position};
+
+#[derive(Clone, Copy)]
+pub enum Turn {
+    Move(Move),
+    Resign,
+}
+
+impl FromStr for Turn {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Turn, NotationError> {
+        // HexGui records a loss on time as a forfeit.
+        let gives_up = ["resign", "forfeit"].iter().any(|word| word.eq_ignore_ascii_case(text));
+        if gives_up { Ok(Turn::Resign) } else { text.parse().map(Turn::Move) }
+    }
+}
+
+pub struct Game {
+    position: Position,
+    earlier: Vec<Position>,
+    resigned: Option<Colour>,
+}
+
+impl Game {
+    pub fn new(position: Position) -> Game {
+        Game { position, earlier: Vec::new(), resigned: None }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn with_mover(&self, colour: Colour) -> Position {
+        let mut position = self.position.clone();
+        position.set_to_move(colour);
+        position
+    }
+
+    pub fn set_to_move(&mut self, colour: Colour) {
+        self.position.set_to_move(colour);
+    }
+
+    pub fn winner(&self) -> Option<Colour> {
+        self.position.winner().or(self.resigned.map(|loser| !loser))
+    }
+
+    /// An illegal turn changes nothing.
+    pub fn play(&mut self, colour: Colour, turn: Turn) -> Result<(), IllegalMove> {
+        match (turn, self.winner()) {
+            // MoHex answers a lost game with `resign`, and controllers pass that on.
+            (Turn::Resign, Some(winner)) if winner != colour && self.resigned.is_none() => {
+                self.resigned = Some(colour);
+            }
+            (_, Some(winner)) => return Err(IllegalMove::GameOver(winner)),
+            (Turn::Resign, None) => self.resigned = Some(colour),
+            (Turn::Move(chosen), None) => {
+                // Programs differ on the colour that they name for a swap.
+                let is_stone = matches!(chosen, Move::Place(_));
+                let mut next = self.with_mover(if is_stone { colour } else { Colour::White });
+                next.play(chosen)?;
+                self.earlier.push(std::mem::replace(&mut self.position, next));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether there was a turn to take back.
+    pub fn undo(&mut self) -> bool {
+        self.resigned.take().is_some() || self.earlier.pop().map(|p| self.position = p).is_some()
+    }
+}

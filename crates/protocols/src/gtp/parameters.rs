@@ -1,0 +1,86 @@
+//! `param_kifune`: the options by name, listed as HexGui's parameter dialog reads them.
+
+use std::time::Duration;
+
+use kifune_hex::{Options, Request};
+
+use super::error::Error;
+use super::words;
+
+/// Everything that `param_kifune` can change.
+pub struct Parameters {
+    pub options: Options,
+    pub request: Request,
+    pub game_time: Option<Duration>,
+}
+
+/// For a limit, 0 stands for none.
+enum Field<'a> {
+    Switch(&'a mut bool),
+    Count(&'a mut usize),
+    Policy(&'a mut kifune_hex::Policy),
+    Level(&'a mut u8),
+    Seed(&'a mut u64),
+    IterationLimit(&'a mut Option<u64>),
+    TimeLimit(&'a mut Option<Duration>),
+}
+
+impl Parameters {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 17] {
+        let Parameters { options, request, game_time } = self;
+        [
+            ("amaf", Field::Switch(&mut options.amaf)),
+            ("bridge_defence", Field::Switch(&mut options.bridge_defence)),
+            ("move_ordering", Field::Switch(&mut options.move_ordering)),
+            ("immediate_win", Field::Switch(&mut options.immediate_win)),
+            ("immediate_block", Field::Switch(&mut options.immediate_block)),
+            ("swap", Field::Switch(&mut options.swap)),
+            ("tree_reuse", Field::Switch(&mut options.tree_reuse)),
+            ("policy", Field::Policy(&mut options.policy)),
+            ("rave_k", Field::Count(&mut options.rave_k)),
+            ("workers", Field::Count(&mut options.workers)),
+            ("max_nodes", Field::Count(&mut options.max_nodes)),
+            ("memory_mb", Field::Count(&mut options.memory_mb)),
+            ("iterations", Field::IterationLimit(&mut request.limits.nodes)),
+            ("time", Field::TimeLimit(&mut request.limits.move_time)),
+            ("game_time", Field::TimeLimit(game_time)),
+            ("level", Field::Level(&mut request.strength)),
+            ("seed", Field::Seed(&mut request.seed)),
+        ]
+    }
+
+    pub fn list(mut self) -> String {
+        let lines = self.fields().map(|(name, field)| {
+            let (kind, value) = match field {
+                Field::Switch(on) => ("bool", u8::from(*on).to_string()),
+                Field::Count(count) => ("string", count.to_string()),
+                Field::Policy(policy) => ("string", policy.to_string()),
+                Field::Level(level) => ("string", level.to_string()),
+                Field::Seed(seed) => ("string", seed.to_string()),
+                Field::IterationLimit(limit) => ("string", limit.unwrap_or(0).to_string()),
+                Field::TimeLimit(t) => ("string", t.unwrap_or_default().as_secs_f64().to_string()),
+            };
+            format!("\n[{kind}] {name} {value}")
+        });
+        lines.concat()
+    }
+
+    pub fn set(&mut self, name: &str, word: &str) -> Result<(), Error> {
+        let found = self.fields().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        match found.ok_or_else(|| words::unexpected(name, "a parameter"))?.1 {
+            Field::Switch(on) => *on = words::switch(word)?,
+            Field::Count(count) => *count = words::number(word)?,
+            Field::Policy(policy) => *policy = word.parse()?,
+            Field::Level(level) => {
+                let read = word.parse().ok().filter(|&level| level <= 100);
+                *level = read.ok_or_else(|| words::unexpected(word, "a level from 0 to 100"))?;
+            }
+            Field::Seed(seed) => *seed = words::number(word)?,
+            Field::IterationLimit(limit) => *limit = Some(words::number(word)?).filter(|&n| n > 0),
+            Field::TimeLimit(limit) => {
+                *limit = Some(words::seconds(word)?).filter(|t| !t.is_zero())
+            }
+        }
+        Ok(())
+    }
+}

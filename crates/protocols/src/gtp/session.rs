@@ -1,0 +1,212 @@
+//! The commands.
+
+use std::time::Instant;
+
+use kifune_core::{Colour, StopFlag};
+use kifune_hex::{Engine, Move, Position, Report, Size};
+
+use super::error::Error;
+use super::game::{Game, Turn};
+use super::parameters::Parameters;
+use super::timer::Timer;
+use super::{Settings, sgf, words};
+
+const ANALYZE_COMMANDS: &str = "\
+param/Kifune Parameters/param_kifune
+pspairs/Kifune Visits/kifune-visits
+pspairs/Kifune Win Rates/kifune-win-rates
+string/Kifune Search Statistics/kifune-stats
+plist/All Legal Moves/all_legal_moves
+string/Show Board/showboard
+string/Final Score/final_score";
+
+/// Each command, with its arguments.
+const USAGES: [&str; 23] = [
+    "all_legal_moves",
+    "boardsize WIDTH [HEIGHT]",
+    "clear_board",
+    "final_score",
+    "genmove COLOUR",
+    "hexgui-analyze_commands",
+    "kifune-stats",
+    "kifune-visits",
+    "kifune-win-rates",
+    "known_command NAME",
+    "list_commands",
+    "loadsgf FILE [MOVE_NUMBER]",
+    "name",
+    "param_kifune [NAME VALUE]",
+    "play COLOUR MOVE",
+    "protocol_version",
+    "quit",
+    "reg_genmove COLOUR",
+    "showboard",
+    "time_left COLOUR [SECONDS [STONES]]",
+    "time_settings MAIN_SECONDS PERIOD_SECONDS STONES",
+    "undo",
+    "version",
+];
+
+fn command_name(usage: &str) -> &str {
+    usage.split_once(' ').map_or(usage, |(name, _)| name)
+}
+
+fn usage(name: &str) -> Option<&'static str> {
+    USAGES.into_iter().find(|usage| command_name(usage) == name)
+}
+
+pub struct Session {
+    engine: Engine,
+    settings: Settings,
+    game: Game,
+    timer: Timer,
+    last_search: Option<Report>,
+}
+
+impl Session {
+    /// An opponent's swap is always accepted; the engine's own `swap` option is about its play.
+    pub fn new(engine: Engine, settings: Settings) -> Session {
+        let game = Game::new(Position::new(Size::STANDARD, true));
+        Session { engine, timer: Timer::new(settings.game_time), settings, game, last_search: None }
+    }
+
+    pub fn execute(&mut self, name: &str, arguments: &[&str]) -> Result<String, Error> {
+        Ok(match (name, arguments) {
+            ("name", []) => self.settings.name.clone(),
+            ("version", []) => self.settings.version.clone(),
+            ("protocol_version", []) => "2".into(),
+            ("list_commands", []) => USAGES.map(command_name).join("\n"),
+            ("known_command", [name]) => usage(name).is_some().to_string(),
+            ("hexgui-analyze_commands", []) => ANALYZE_COMMANDS.into(),
+            ("showboard", []) => format!("\n{}", self.game.position()),
+            ("all_legal_moves", []) => self.legal_moves(),
+            ("final_score", []) => match self.game.winner().ok_or(Error::NotOver)? {
+                Colour::Black => "B+".into(),
+                Colour::White => "W+".into(),
+            },
+            ("genmove", [colour]) => self.generate_move(words::colour(colour)?)?.to_string(),
+            ("reg_genmove", [colour]) => self.search(words::colour(colour)?)?.to_string(),
+            ("time_left", [colour]) => {
+                let clock = self.timer.clock(words::colour(colour)?).ok_or(Error::NoClock)?;
+                clock.remaining.as_secs_f64().to_string()
+            }
+            ("param_kifune", []) => self.parameters().list(),
+            ("kifune-stats", []) => statistics(self.last_search()?),
+            ("kifune-visits", []) => self.labels(|candidate| candidate.visits)?,
+            ("kifune-win-rates", []) => self.labels(|c| 100 * c.wins / c.visits)?,
+            _ => self.execute_silent(name, arguments).map(|()| String::new())?,
+        })
+    }
+
+    /// The commands whose answer is empty.
+    fn execute_silent(&mut self, name: &str, arguments: &[&str]) -> Result<(), Error> {
+        match (name, arguments) {
+            ("quit", _) => {}
+            ("boardsize", [side]) => self.start_on(Size::square(words::number(side)?)?),
+            ("boardsize", [width, height]) => {
+                self.start_on(Size::new(words::number(width)?, words::number(height)?)?);
+            }
+            ("clear_board", []) => self.start_on(self.game.position().size()),
+            ("play", [colour, turn]) => self.game.play(words::colour(colour)?, turn.parse()?)?,
+            ("undo", []) => self.game.undo().then_some(()).ok_or(Error::NothingToUndo)?,
+            ("loadsgf", [path]) => self.load(path, None)?,
+            ("loadsgf", [path, before]) => self.load(path, Some(words::number(before)?))?,
+            ("time_left", [colour, seconds, stones @ ..]) if stones.len() <= 1 => {
+                let stones = stones.first().map_or(Ok(0), |word| words::number(word))?;
+                self.timer.set_left(words::colour(colour)?, words::seconds(seconds)?, stones);
+            }
+            ("time_settings", [main, period, stones]) => {
+                let (main, period) = (words::seconds(main)?, words::seconds(period)?);
+                self.timer = Timer::with_overtime(main, period, words::number(stones)?);
+            }
+            ("param_kifune", [name, value]) => self.set_parameter(name, value)?,
+            _ => return Err(usage(name).map_or(Error::UnknownCommand, Error::Usage)),
+        }
+        Ok(())
+    }
+
+    fn start_on(&mut self, size: Size) {
+        self.start(Game::new(Position::new(size, true)));
+    }
+
+    fn start(&mut self, game: Game) {
+        self.game = game;
+        self.engine.clear();
+        self.timer.restart();
+        self.last_search = None;
+    }
+
+    fn load(&mut self, path: &str, before: Option<usize>) -> Result<(), Error> {
+        self.start(sgf::load(path, before).map_err(|cause| Error::Sgf(path.into(), cause))?);
+        Ok(())
+    }
+
+    fn legal_moves(&self) -> String {
+        let mut moves = self.game.position().legal_moves();
+        moves.retain(|chosen| self.engine.options().swap || matches!(chosen, Move::Place(_)));
+        moves.retain(|_| self.game.winner().is_none());
+        moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn generate_move(&mut self, colour: Colour) -> Result<Move, Error> {
+        let start = Instant::now();
+        let best = self.search(colour)?;
+        self.game.play(colour, Turn::Move(best))?;
+        self.timer.spend(colour, start.elapsed());
+        Ok(best)
+    }
+
+    fn search(&mut self, colour: Colour) -> Result<Move, Error> {
+        if let Some(winner) = self.game.winner() {
+            return Err(Error::GameOver(winner));
+        }
+        let mut request = self.settings.request;
+        request.limits.clock = self.timer.clock(colour);
+        let request = request.or_default_time();
+        let position = self.game.with_mover(colour);
+        let report = self.engine.search(&position, &request, &StopFlag::new(), |_| {})?;
+        Ok(self.last_search.insert(report).best)
+    }
+
+    fn last_search(&self) -> Result<&Report, Error> {
+        self.last_search.as_ref().ok_or(Error::NoSearch)
+    }
+
+    /// Cells and numbers for HexGui to draw, for each move that the last search tried.
+    fn labels(&self, label: fn(&kifune_hex::Candidate) -> u64) -> Result<String, Error> {
+        let tried = self.last_search()?.candidates.iter().filter(|candidate| candidate.visits > 0);
+        Ok(tried.map(|c| format!("{} {}", c.cell, label(c))).collect::<Vec<_>>().join(" "))
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters {
+            options: self.engine.options().clone(),
+            request: self.settings.request,
+            game_time: self.timer.game_time(),
+        }
+    }
+
+    fn set_parameter(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        let mut parameters = self.parameters();
+        parameters.set(name, value)?;
+        if parameters.options != *self.engine.options() {
+            self.engine = Engine::new(parameters.options)?;
+        }
+        if parameters.game_time != self.timer.game_time() {
+            self.timer = Timer::new(parameters.game_time);
+        }
+        self.settings.request = parameters.request;
+        Ok(())
+    }
+}
+
+fn statistics(report: &Report) -> String {
+    let Report { best, win_rate, iterations, reused_visits, nodes, .. } = report;
+    let seconds = report.elapsed.as_secs_f64();
+    let counters = report.counters.named().map(|(name, count)| format!("\n{name} {count}"));
+    format!(
+        "move {best}\nwin_rate {win_rate:.4}\niterations {iterations}\nseconds {seconds:.6}\n\
+         reused_visits {reused_visits}\nnodes {nodes}{}",
+        counters.collect::<String>()
+    )
+}
