@@ -25,3 +25,7 @@ pub use network::{Evaluation, Kernel, Network, NetworkError};
 pub use reason::{Explanation, Reason, explain, makes_threat};
 pub use search::{ParamError, Params};
 pub use swap2::SwapError;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/engine.md")]
+struct ManualExamples;
