@@ -112,17 +112,18 @@ fn a_broken_model_leaves_the_written_line() {
 fn nonsense_leaves_the_written_line() {
     let nonsense = [
         "",
-        "Plugging the leak at j9. Nobody panic!",
-        "Plugging the <b>leak</b>. Nobody panic!",
+        "Plugging the leak at {move} and j9. Nobody panic!",
+        "Plugging {move} the leak at {move}. Nobody panic!",
+        "Plugging the <b>leak</b> at {move}. Nobody panic!",
         "Plugging the leak at {point}. Nobody panic!",
-        "Plugging the leak.\nNobody panic!",
-        "Plugging the leak, 침착해. Nobody panic!",
-        "Line: plugging the leak. Nobody panic!",
-        "Plugging plugging plugging plugging plugging",
-        "My favourite recipe is for carrot soup.",
+        "Plugging the leak at {move}.\nNobody panic!",
+        "Plugging the leak at {move}, 침착해. Nobody panic!",
+        "Line: plugging the leak at {move}. Nobody panic!",
+        "Plugging the leak, the leak at {move}. Nobody panic!",
+        "My favourite recipe is for carrot soup at {move}.",
         &LINE.repeat(3),
     ];
-    let cut_short = completion("Don't panic, I am plugging the leak and", "length");
+    let cut_short = completion("Don't panic, I am plugging the leak at {move} and", "length");
     for response in nonsense.map(|words| completion(words, "stop")).into_iter().chain([cut_short]) {
         let reworder = answered(response.clone());
         assert_eq!(reworder.tally().rejected, 1, "{response}");

@@ -51,7 +51,7 @@ impl Client {
         let listed = || self.models().ok()?.into_iter().next();
         let model = self.model.clone().or_else(listed).unwrap_or_default();
         let body =
-            json!({"model": model, "messages": messages, "max_tokens": 96, "temperature": 0.7});
+            json!({"model": model, "messages": messages, "max_tokens": 96, "temperature": 0.5});
         let request = self.agent.post(format!("{}/chat/completions", self.base));
         let answer = read(request.content_type("application/json").send(body.to_string())?)?;
         let choice = &answer["choices"][0];

@@ -4,17 +4,23 @@ use serde_json::{Value, json};
 
 use super::{Brief, Outlook};
 use crate::Key;
+use crate::character::MOVE_PLACEHOLDER;
 
 pub(super) fn messages(persona: &str, brief: &Brief) -> Value {
     let (language, examples) = language(&brief.language);
     let system = format!(
         "You reword the lines of a character who is playing a board game. {persona} \
-         Say the line again in other words, in {language}. Keep its meaning and its length, keep \
-         {{move}} as it is, and answer with the new line only."
+         Say the line again in {language} with a few words changed. Keep its meaning and its \
+         length, keep {{move}} as it is, and answer with the new line only."
     );
     let mut messages = vec![json!({"role": "system", "content": system})];
     // Small models follow examples far better than instructions.
-    for (key, (line, reworded)) in [Key::Think, Key::BlockFive].into_iter().zip(examples) {
+    // They also copy `{move}` from one, so it is shown only for a line that has it.
+    let names_move = |line: &str| line.contains(MOVE_PLACEHOLDER);
+    let examples = [Key::Think, Key::Crisis, Key::BlockFive].into_iter().zip(examples);
+    for (key, (line, reworded)) in
+        examples.filter(|(_, (line, _))| names_move(&brief.line) || !names_move(line))
+    {
         messages.push(request(key, Some(Outlook::Even), line));
         messages.push(json!({"role": "assistant", "content": reworded}));
     }
@@ -37,21 +43,27 @@ fn language(tag: &str) -> (String, &'static [(&'static str, &'static str)]) {
         "en" => (
             "English".into(),
             &[
-                ("Let me think about this.", "Give me a moment to think."),
-                ("I must block at {move}. That was close!", "So close! {move} it has to be."),
+                ("Let me think about this.", "Let me think this over."),
+                ("Oh no! That is a strong move.", "Oh dear! That is a powerful move."),
+                (
+                    "I must block at {move}. That was close!",
+                    "I have to block at {move}. That was a near thing!",
+                ),
             ],
         ),
         "ko" => (
             "Korean".into(),
             &[
-                ("생각 좀 해 볼게.", "잠깐만, 생각할 시간을 줘."),
+                ("생각 좀 해 볼게.", "잠깐 생각 좀 할게."),
+                ("이런! 강한 수네.", "어이쿠! 정말 강한 수네."),
                 ("{move}에 막아야지. 위험했다!", "위험했네! {move}에 막을게."),
             ],
         ),
         "ja" => (
             "Japanese".into(),
             &[
-                ("少し考えさせて。", "ちょっと考える時間をおくれ。"),
+                ("少し考えさせて。", "ちょっと考えさせておくれ。"),
+                ("しまった！強い手だね。", "おっと！なかなか強い手だね。"),
                 ("{move}で止めなきゃ。危なかった！", "危ない危ない！{move}で止めるよ。"),
             ],
         ),

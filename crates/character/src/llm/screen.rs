@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::Brief;
 use crate::character::{MOVE_PLACEHOLDER, problem};
 
-/// The least share of letter pairs that a rewording has in common with its line. Unrelated
-/// English sentences share about a fifth.
-const LEAST_LIKENESS: f64 = 0.35;
+/// The least share of letter pairs that a rewording has in common with its line. It costs
+/// some free paraphrases, but a small model that strays further is seldom still making sense.
+const LEAST_LIKENESS: f64 = 0.5;
 /// Words that show the model talking about its task.
 const ASIDES: [&str; 6] = ["facts:", "line:", "reword", "an ai", "language model", "assistant"];
 
@@ -21,7 +21,8 @@ pub(super) fn usable(answer: &str, brief: &Brief) -> Option<String> {
         && (length(&old) / 2..=length(&old) * 3 / 2 + 10).contains(&length(&new))
         && !ASIDES.iter().any(|aside| new.contains(aside))
         && !adds_foreign_characters(&new, &old)
-        && !loops(&new)
+        && words.matches(MOVE_PLACEHOLDER).count() == brief.line.matches(MOVE_PLACEHOLDER).count()
+        && echoes(&new) <= echoes(&old)
         && likeness(&new, &old) >= LEAST_LIKENESS;
     sound.then(|| words.to_owned())
 }
@@ -46,9 +47,10 @@ fn adds_foreign_characters(new: &str, old: &str) -> bool {
     })
 }
 
-fn loops(text: &str) -> bool {
-    let letters = text.chars().filter(|c| c.is_alphabetic()).count();
-    letter_pairs(text).len() * 2 < letters
+/// How many runs of seven letters have come before, as they do when a model loops.
+fn echoes(text: &str) -> usize {
+    let letters: Vec<char> = text.chars().filter(|c| c.is_alphabetic()).collect();
+    letters.windows(7).count() - letters.windows(7).collect::<HashSet<_>>().len()
 }
 
 /// The Dice coefficient of letter pairs, which needs no word breaks and so suits Japanese too.
