@@ -181,7 +181,11 @@ test("a flag that falls ends the game on the page", () =>
 test("a reload, a new visit and a killed server all resume the game", () =>
   withPage(browser, { allowed: /net::ERR_CONNECTION/ }, async (page, service) => {
     await page.goto(service.url);
+    // The first request for a reply is held, so that the reload comes in the engine's turn.
+    await page.route("**/reply", () => {}, { times: 1 });
+    const held = page.waitForRequest("**/reply");
     await cell(page, "h8").click();
+    await held;
     await shows(page, "#status", "is thinking");
     await page.reload();
     await untilPersonActs(page);

@@ -64,11 +64,12 @@ export function stone(point, size, colour, kind = "stone") {
  * @param {string} text
  * @param {number} x
  * @param {number} y
+ * @param {number} scale
  */
-export function caption(text, x = 0, y = 0) {
+export function caption(text, x = 0, y = 0, scale = 1) {
   const attributes = {
     class: text.length > 2 && "long",
-    transform: `translate(${x} ${y}) scale(.01)`,
+    transform: `translate(${x} ${y}) scale(${scale / 100})`,
   };
   return svg("text", attributes, text);
 }
@@ -89,9 +90,11 @@ export function emptyBoard(size, labelled) {
   const last = size - 1;
   const margin = labelled ? MARGIN : 0.7;
   const indices = [...Array(size).keys()];
+  // A small board has large units, which the coordinates need not fill.
+  const scale = Math.min((size + 3) / 18, 1.15);
   const labels = indices.flatMap((i) => [
-    caption(pointName(i, 0)[0], i, last + 0.72),
-    caption(String(i + 1), -0.74, last - i),
+    caption(pointName(i, 0)[0], i, last + 0.72, scale),
+    caption(String(i + 1), -0.74, last - i, scale),
   ]);
   const viewBox = `${-margin} ${-margin} ${last + 2 * margin} ${last + 2 * margin}`;
   return svg(
