@@ -103,7 +103,7 @@ fn main() -> anyhow::Result<()> {
     let seat = |seed| Seat { games: Vec::new(), rng: Pcg32::seed_from_u64(seed) };
     let mut seats: Vec<Seat> = (1..=arguments.games).map(seat).collect();
     let (mut rng, mut acknowledged) = (Pcg32::seed_from_u64(0), 0);
-    let mut service = Service::start(&arguments.program, data.path())?;
+    let mut service = Service::start(&arguments.program, data.path(), &[])?;
     for kill in 1..=arguments.kills {
         // The last kill is followed by a check of every game; the others, of those just played.
         let is_last = kill == arguments.kills;
@@ -112,7 +112,7 @@ fn main() -> anyhow::Result<()> {
         let (moves, delay) =
             (rng.random_range(1..200), Duration::from_micros(rng.random_range(0..5_000)));
         acknowledged += play_and_kill(service, &mut seats, moves, delay)?;
-        service = Service::start(&arguments.program, data.path())?;
+        service = Service::start(&arguments.program, data.path(), &[])?;
         for (seat, first) in seats.iter_mut().zip(firsts) {
             seat.verify(&service.url, first).with_context(|| format!("after kill {kill}"))?;
         }

@@ -33,6 +33,9 @@ struct Arguments {
     /// For how long in each phase new games are started
     #[arg(long, default_value_t = 30)]
     seconds: u64,
+    /// More flags for `kifune serve`, such as `-- --workers 1`
+    #[arg(last = true)]
+    flags: Vec<String>,
 }
 
 #[derive(Default)]
@@ -156,7 +159,8 @@ fn peak_memory_mb(service: &Service) -> Option<u64> {
 
 fn main() -> anyhow::Result<()> {
     let (arguments, data) = (Arguments::parse(), tempfile::tempdir()?);
-    let service = Service::start(&arguments.program, data.path())?;
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let service = Service::start(&arguments.program, data.path(), &arguments.flags)?;
     let normal = run_phase(&service, arguments.games, 0, &arguments)?;
     let normal_mb = peak_memory_mb(&service);
     let overload = run_phase(&service, arguments.games * arguments.overload, 1 << 32, &arguments)?;

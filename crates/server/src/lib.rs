@@ -43,6 +43,7 @@ const DATABASE: &str = "games.sqlite";
 const DEFAULT_PORT: u16 = 8150;
 /// Connections that may wait to be accepted, so that a crowd gets a 503 rather than silence.
 const BACKLOG: u32 = 4_096;
+const MAX_OPEN_FILES: u64 = 16_384;
 
 /// The folder where this user's games are kept unless another is chosen.
 pub fn default_data_folder() -> Option<PathBuf> {
@@ -121,6 +122,10 @@ impl Server {
         let pool = pool::Pool::new(config.workers.get(), config.queue, config.networks);
         let app = app::App::new(store, pool, voice::Voice::new(config.character, config.llm));
 
+        // The usual limit of 1,024 open files would leave a crowd unanswered rather than refused.
+        if let Err(cause) = rlimit::increase_nofile_limit(MAX_OPEN_FILES) {
+            tracing::warn!("cannot raise the limit on open files: {cause}");
+        }
         let mut builder = tokio::runtime::Builder::new_multi_thread();
         // Each search has a thread; a few more serve the database, which takes one at a time.
         builder.max_blocking_threads(config.workers.get() + 4).thread_stack_size(16 << 20);

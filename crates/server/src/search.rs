@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use kifune_core::{Analysis, ByColour, Limits, Line, Progress, StopFlag};
 use kifune_gomoku::{Move, Position, Rule, Setup, Size, parse_points};
-use kifune_gomoku_engine::{Engine, Level, Reason, Request, explain};
+use kifune_gomoku_engine::{Engine, Level, Request};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::error::{ApiError, Code};
 use crate::game::GameKind;
 use crate::pool::{Order, Purpose, Ticket};
-use crate::text::{Side, Text, strings};
+use crate::text::{Side, Text, reason_and_stones, strings};
 
 const DEFAULT_TIME_MS: u64 = 1_000;
 const MAX_TIME_MS: u64 = 60_000;
@@ -182,11 +182,11 @@ impl Search {
     }
 
     fn line_report(&self, line: &Line<Move>) -> LineReport {
-        let explanation = line.moves[0].point().map(|point| explain(&self.position, point));
+        let (reason, stones) = reason_and_stones(&self.position, line.moves[0]);
         LineReport {
             first: line.moves[0].to_string(),
-            reason: explanation.as_ref().map_or(Reason::Develop, |found| found.reason).name(),
-            stones: explanation.map(|found| strings(found.stones)).unwrap_or_default(),
+            reason,
+            stones,
             win_rate: line.score.win_rate(),
             mate: line.score.mate(),
             pv: strings(&line.moves),

@@ -1,5 +1,7 @@
 //! The character's part in a game.
 
+use std::borrow::Cow;
+
 use kifune_character::llm::{Client, Reworder, Tally};
 use kifune_character::{Character, Cue, Key, Remark};
 
@@ -50,11 +52,13 @@ impl Voice {
         for occasion in occasions {
             let (record, point) = (&game.record, occasion.point.map(|point| point.to_string()));
             let cue = Cue { point: point.as_deref(), ..cue(record, occasion.key, 0) };
-            let Some(mut remark) = self.character.remark(&cue, &record.remarks) else { continue };
+            let heard = heard(record);
+            let Some(mut remark) = self.character.remark(&cue, &heard) else { continue };
             if let Some(reworder) = &self.reworder {
-                reworder.reword(&mut remark, &cue, record.outlook, &record.remarks);
+                reworder.reword(&mut remark, &cue, record.outlook, &heard);
             }
             game.record.remarks.push(remark);
+            game.record.withdrawn = None;
         }
         // Lines are a function of the ply, so the person's thinking time can be spent on them.
         if let Some(reworder) = &self.reworder
@@ -66,7 +70,16 @@ impl Voice {
 
     fn coming(&self, record: &Record) -> Vec<Remark> {
         let cues = COMING.iter().map(|&(key, ahead)| cue(record, key, ahead));
-        cues.filter_map(|cue| self.character.remark(&cue, &record.remarks)).collect()
+        let heard = heard(record);
+        cues.filter_map(|cue| self.character.remark(&cue, &heard)).collect()
+    }
+}
+
+/// The game's remarks, ending with the one that the person heard last.
+fn heard(record: &Record) -> Cow<'_, [Remark]> {
+    match &record.withdrawn {
+        Some(last) => record.remarks.iter().chain([last]).cloned().collect(),
+        None => Cow::Borrowed(&record.remarks),
     }
 }
 

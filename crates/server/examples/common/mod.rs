@@ -19,9 +19,9 @@ pub struct Service {
 }
 
 impl Service {
-    pub fn start(program: &Path, data: &Path) -> anyhow::Result<Service> {
+    pub fn start(program: &Path, data: &Path, flags: &[String]) -> anyhow::Result<Service> {
         let mut command = Command::new(program);
-        command.args(["serve", "--port", "0", "--data"]).arg(data);
+        command.args(["serve", "--port", "0", "--data"]).arg(data).args(flags);
         command.env_remove("KIFUNE_TOKEN").env_remove("KIFUNE_LLM");
         let process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let process = process.with_context(|| format!("cannot start {}", program.display()))?;

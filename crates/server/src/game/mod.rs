@@ -15,7 +15,7 @@ use kifune_character::Key;
 use kifune_character::llm::Outlook;
 use kifune_core::{Clock, Colour, Outcome};
 use kifune_gomoku::{Move, Point, Position, Size};
-use kifune_gomoku_engine::{Reason, explain, makes_threat};
+use kifune_gomoku_engine::makes_threat;
 use opening::Turn;
 pub use opening::{Choice, Task};
 pub use record::Record;
@@ -24,7 +24,7 @@ pub use settings::{GameKind, NewGame, Settings};
 pub use view::{GameSummary, GameView};
 
 use crate::error::{ApiError, Code};
-use crate::text::{Side, strings};
+use crate::text::{Side, reason_and_stones};
 
 /// Something that the character may speak about.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +88,7 @@ impl Game {
             turn_started_ms: now.ms,
             result: None,
             remarks: Vec::new(),
+            withdrawn: None,
             outlook: Outlook::Even,
             rematch: None,
         };
@@ -171,8 +172,7 @@ impl Game {
         match reply.decision {
             Decision::Move { next, win_rate } => {
                 self.record.outlook = Outlook::from_win_rate(win_rate);
-                let key = Key::from_name(self.push(next)?.name());
-                let key = key.filter(|_| next != Move::Pass);
+                let key = Key::from_name(self.push(next)?);
                 occasions.extend(key.map(|key| Occasion { key, point: next.point() }));
             }
             Decision::Opening { choice, stones } => {
@@ -194,7 +194,8 @@ impl Game {
             self.record.moves.pop();
             self.position.undo();
         }
-        self.record.remarks.retain(|remark| remark.ply <= ply);
+        let last = self.record.remarks.extract_if(.., |remark| remark.ply > ply).last();
+        self.record.withdrawn = self.record.withdrawn.take().or(last);
         self.record.outlook = Outlook::Even;
         Ok(Vec::new())
     }
@@ -282,16 +283,15 @@ impl Game {
     }
 
     /// Plays `next`, and a pass after it if that leaves Black nothing but forbidden points.
-    fn push(&mut self, next: Move) -> Result<Reason, ApiError> {
+    /// Returns its reason.
+    fn push(&mut self, next: Move) -> Result<&'static str, ApiError> {
         let colour = self.position.to_move();
-        let explanation = next.point().map(|point| explain(&self.position, point));
+        let (reason, stones) = reason_and_stones(&self.position, next);
         self.position.play(next).map_err(|cause| Code::IllegalMove.because(cause))?;
-        let reason = explanation.as_ref().map_or(Reason::Develop, |found| found.reason);
-        let stones = explanation.map(|found| strings(found.stones)).unwrap_or_default();
         self.record.moves.push(Played {
             point: next.to_string(),
             colour: colour.into(),
-            reason: reason.name().to_owned(),
+            reason: reason.to_owned(),
             stones: stones.clone(),
         });
         match self.position.outcome() {

@@ -23,6 +23,8 @@ pub struct Record {
     pub turn_started_ms: u64,
     pub result: Option<Ending>,
     pub remarks: Vec<Remark>,
+    /// The last line said, while a take-back has removed it from `remarks`.
+    pub withdrawn: Option<Remark>,
     pub outlook: Outlook,
     pub rematch: Option<String>,
 }

@@ -4,6 +4,7 @@ use kifune_gomoku::parse_points;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::text::strings;
 
 fn at(ms: u64) -> Moment {
     Moment { ms, service_started_ms: 0 }

@@ -170,6 +170,19 @@ fn a_take_back_returns_to_the_persons_turn() {
 }
 
 #[test]
+fn a_line_that_was_taken_back_is_not_the_next_one_said() {
+    let service = Service::start();
+    let thinks_aloud = |seed| {
+        let game = service.play(&service.create(json!({"seed": seed})), "h8");
+        (game["remarks"][1]["key"] == "think").then_some(game)
+    };
+    let first = (0..100).find_map(thinks_aloud).unwrap();
+    let second = service.play(&service.just(&first, "take-back"), "h8");
+    assert_eq!(column(&second["remarks"], "key"), ["greet", "think"]);
+    assert_ne!(second["remarks"][1]["text"], first["remarks"][1]["text"]);
+}
+
+#[test]
 fn swap2_hands_out_colours_as_chosen() {
     let service = Service::start();
     let settings =

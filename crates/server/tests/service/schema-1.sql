@@ -18,5 +18,5 @@ INSERT INTO games VALUES (1, '0123456789abcdef0123456789abcdef', '{
     "ply": 0, "key": "greet", "pose": "happy", "language": "en",
     "written": "Hello.", "text": "Hello there.", "reworded": true
   }],
-  "outlook": "even", "rematch": null
+  "withdrawn": null, "outlook": "even", "rematch": null
 }');
