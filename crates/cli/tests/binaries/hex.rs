@@ -63,7 +63,7 @@ fn the_bench_signature_is_the_same_everywhere() {
             format!("hex bench --iterations 20000 --workers 2 --policy {policy} --json");
         kifune(&arguments).json()["signature"].as_u64().unwrap()
     });
-    assert_eq!(signatures, [2543673359, 1471031486, 1787499026, 1315450186]);
+    assert_eq!(signatures, [2543673359, 1471031486, 1787499026, 3270051806]);
 }
 
 #[test]

@@ -21,3 +21,13 @@ const LANES: usize = 8;
 
 type Lanes<T> = [T; LANES];
 type Random = rand_pcg::Pcg64Mcg;
+
+/// `array::from_fn`, but sure to be inlined: a call would leave the loop without vectors.
+#[inline(always)]
+fn lanes<T: Copy + Default>(mut value: impl FnMut(usize) -> T) -> Lanes<T> {
+    let mut values = [T::default(); LANES];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    values
+}

@@ -13,7 +13,7 @@ use crate::cell_set::CellSet;
 const NEIGHBOUR_BITS: [usize; 6] = [0, 1, 4, 6, 5, 2];
 
 /// The neighbours of `cell` that are in `stones`, as 7 bits of which the middle one is unused.
-#[inline]
+#[inline(always)]
 fn surroundings(stones: &CellSet, cell: Cell) -> usize {
     let (y, left) = (cell.y(), cell.x().wrapping_sub(1) as u32);
     let row = |y: usize| stones.row(y).wrapping_shr(left);
@@ -35,11 +35,11 @@ static BETWEEN_DEFENDERS: [u8; 128] = {
     table
 };
 
-/// The direction of each bit of [`surroundings`].
-const DIRECTIONS: [usize; 8] = [0, 1, 5, 0, 2, 4, 3, 0];
+/// Where each bit of [`surroundings`] lies in the 3x3 square around the cell.
+const SQUARE: [(u8, u8); 8] = [(0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2)];
 
 /// A cell that saves a bridge which `intruder` has entered. `dice` chooses among several.
-#[inline]
+#[inline(always)]
 pub fn bridge_defence(board: &Board, defender: Colour, intruder: Cell, dice: u32) -> Option<Cell> {
     let between = BETWEEN_DEFENDERS[surroundings(&board.stones[defender], intruder)];
     let mut saves = usize::from(between) & !surroundings(&board.stones[!defender], intruder);
@@ -51,11 +51,12 @@ pub fn bridge_defence(board: &Board, defender: Colour, intruder: Cell, dice: u32
             saves &= saves - 1;
         }
     }
-    Some(intruder.neighbour(DIRECTIONS[saves.trailing_zeros() as usize % 8]))
+    let (down, right) = SQUARE[saves.trailing_zeros() as usize % 8];
+    Some(Cell::framed(intruder.y() + usize::from(down) - 1, intruder.x() + usize::from(right) - 1))
 }
 
 /// The bias is under one in ten million.
-#[inline]
+#[inline(always)]
 pub fn below(dice: u32, bound: usize) -> usize {
     ((u64::from(dice) * bound as u64) >> 32) as usize
 }
@@ -104,7 +105,7 @@ impl Playout {
     }
 
     /// Fills the hole that `cell` leaves at `place` with the last of the empty cells.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, colour: Colour, cell: Cell, place: usize, last_place: usize) {
         let moved = self.empty[last_place % MOST_EMPTY];
         self.empty[place % MOST_EMPTY] = moved;
@@ -115,6 +116,7 @@ impl Playout {
     }
 
     /// Fills the board, and returns how many moves saved a bridge.
+    #[inline(always)]
     pub fn finish(&mut self, defends_bridges: bool, stream: &mut Random) -> u64 {
         // Locals stay in registers, where fields would be written back on every move.
         let (mut mover, mut last, mut random) = (self.mover, self.last, stream.clone());

@@ -1,10 +1,8 @@
 //! The tree policies: which move of a node to try next.
 
-use std::array;
-
 use super::beta::BetaSampler;
 use super::tree::Block;
-use super::{LANES, Lanes, Random};
+use super::{LANES, Lanes, Random, lanes};
 use crate::options::Options;
 
 /// The weight of UCB's exploration term.
@@ -38,31 +36,46 @@ impl Selector {
     }
 
     /// The slot to try at a node with this many visits.
+    #[inline(always)]
     pub fn select(&mut self, blocks: &[Block], visits: i32) -> usize {
-        let Selector { rave_k, sampler, scores, .. } = self;
-        match (self.uses_amaf, self.samples) {
+        match (self.samples, self.uses_amaf) {
             (false, false) => {
-                let exploration = UCB_EXPLORATION * urgency(visits);
-                best_slot(blocks, scores, |block| ucb(block, exploration, |rate| rate))
+                self.select_by::<false, false>(blocks, UCB_EXPLORATION * urgency(visits))
             }
-            (true, false) => {
-                let exploration = RAVE_EXPLORATION * urgency(visits);
-                best_slot(blocks, scores, |block| {
-                    with_bonus(block, rave(block, *rave_k).rate, exploration)
-                })
+            (false, true) => {
+                self.select_by::<false, true>(blocks, RAVE_EXPLORATION * urgency(visits))
             }
-            (false, true) => best_slot(blocks, scores, |block| {
-                let wins = array::from_fn(|i| block.wins[i] as f32 + 1.0);
-                let losses = array::from_fn(|i| (block.visits[i] - block.wins[i]) as f32 + 1.0);
-                with_bonus(block, sampler.draw(wins, losses), 0.0)
-            }),
-            (true, true) => best_slot(blocks, scores, |block| {
-                let Blend { rate, evidence } = rave(block, *rave_k);
-                let wins = array::from_fn(|i| rate[i] * evidence[i] + 1.0);
-                let losses = array::from_fn(|i| (1.0 - rate[i]) * evidence[i] + 1.0);
-                with_bonus(block, sampler.draw(wins, losses), 0.0)
-            }),
+            (true, false) => self.select_by::<true, false>(blocks, 0.0),
+            (true, true) => self.select_by::<true, true>(blocks, 0.0),
         }
+    }
+
+    /// The policy is a constant here, so that each gets a loop without branches.
+    #[inline(always)]
+    fn select_by<const SAMPLES: bool, const AMAF: bool>(
+        &mut self,
+        blocks: &[Block],
+        exploration: f32,
+    ) -> usize {
+        // A local copy stays in registers.
+        let (mut sampler, rave_k) = (self.sampler.clone(), self.rave_k);
+        let slot = best_slot(
+            blocks,
+            &mut self.scores,
+            #[inline(always)]
+            |block| {
+                let own =
+                    if SAMPLES { drawn_win_rates(block, &mut sampler) } else { win_rates(block) };
+                let values = match (SAMPLES, AMAF) {
+                    (_, true) => with_amaf(block, own, rave_k),
+                    (false, false) => untried_first(block, own),
+                    (true, false) => own,
+                };
+                with_bonus(block, values, exploration)
+            },
+        );
+        self.sampler = sampler;
+        slot
     }
 
     /// For a first stone that may be swapped: the opponent takes the better side of it, so it is
@@ -70,7 +83,8 @@ impl Selector {
     pub fn select_balanced(&mut self, blocks: &[Block], visits: i32) -> usize {
         let exploration = BALANCE_EXPLORATION * urgency(visits);
         best_slot(blocks, &mut self.scores, |block| {
-            ucb(block, exploration, |rate| rate.min(1.0 - rate))
+            let worth = win_rates(block).map(|rate| rate.min(1.0 - rate));
+            with_bonus(block, untried_first(block, worth), exploration)
         })
     }
 }
@@ -81,46 +95,37 @@ fn urgency(visits: i32) -> f32 {
 }
 
 #[inline(always)]
-fn win_rate(block: &Block, lane: usize) -> f32 {
-    (block.wins[lane] as f32 + 0.5) / (block.visits[lane] as f32 + 1.0)
+fn win_rates(block: &Block) -> Lanes<f32> {
+    lanes(|i| (block.wins[i] as f32 + 0.5) / (block.visits[i] as f32 + 1.0))
+}
+
+/// Thompson sampling: a draw from each move's posterior, from a uniform prior.
+#[inline(always)]
+fn drawn_win_rates(block: &Block, sampler: &mut BetaSampler) -> Lanes<f32> {
+    let wins = lanes(|i| block.wins[i] as f32 + 1.0);
+    let losses = lanes(|i| (block.visits[i] - block.wins[i]) as f32 + 1.0);
+    sampler.draw(wins, losses)
 }
 
 #[inline(always)]
-fn ucb(block: &Block, exploration: f32, worth: impl Fn(f32) -> f32) -> Lanes<f32> {
-    let values = array::from_fn(|lane| {
-        worth(win_rate(block, lane)) + if block.visits[lane] == 0 { UNTRIED_BONUS } else { 0.0 }
-    });
-    with_bonus(block, values, exploration)
+fn untried_first(block: &Block, values: Lanes<f32>) -> Lanes<f32> {
+    lanes(|i| values[i] + if block.visits[i] == 0 { UNTRIED_BONUS } else { 0.0 })
+}
+
+/// RAVE: the AMAF rate stands in for a move's own, and gives way as the move is tried. It is never
+/// sampled, since noise in it hides the small differences that it is there to show.
+#[inline(always)]
+fn with_amaf(block: &Block, own: Lanes<f32>, rave_k: f32) -> Lanes<f32> {
+    let weight = lanes(|i| (rave_k / (3.0 * block.visits[i] as f32 + rave_k)).sqrt());
+    let wins = lanes(|i| block.amaf_wins[i] as f32 + AMAF_DAMPING / 2.0);
+    let visits = lanes(|i| block.amaf_visits[i] as f32 + AMAF_DAMPING);
+    lanes(|i| own[i] + weight[i] * (wins[i] / visits[i] - own[i]))
 }
 
 /// Adds exploration and the prior, both of which fade as a move is tried.
 #[inline(always)]
 fn with_bonus(block: &Block, values: Lanes<f32>, exploration: f32) -> Lanes<f32> {
-    array::from_fn(|i| {
-        values[i] + (exploration + block.prior[i]) / (block.visits[i] as f32 + 1.0).sqrt()
-    })
-}
-
-/// A move's own results and its AMAF results, mixed.
-struct Blend {
-    rate: Lanes<f32>,
-    /// How many games the rate stands on.
-    evidence: Lanes<f32>,
-}
-
-#[inline(always)]
-fn rave(block: &Block, rave_k: f32) -> Blend {
-    let visits: Lanes<f32> = array::from_fn(|i| block.visits[i] as f32);
-    let amaf_visits: Lanes<f32> = array::from_fn(|i| block.amaf_visits[i] as f32 + AMAF_DAMPING);
-    let weight: Lanes<f32> = array::from_fn(|i| (rave_k / (3.0 * visits[i] + rave_k)).sqrt());
-    Blend {
-        rate: array::from_fn(|i| {
-            let amaf_rate = (block.amaf_wins[i] as f32 + AMAF_DAMPING / 2.0) / amaf_visits[i];
-            let own_rate = win_rate(block, i);
-            own_rate + weight[i] * (amaf_rate - own_rate)
-        }),
-        evidence: array::from_fn(|i| visits[i] + weight[i] * (amaf_visits[i] - visits[i])),
-    }
+    lanes(|i| values[i] + (exploration + block.prior[i]) / (block.visits[i] as f32 + 1.0).sqrt())
 }
 
 /// The first slot with the highest score.
@@ -136,8 +141,11 @@ fn best_slot(
     let mut highest = [f32::NEG_INFINITY; LANES];
     for (block, scores) in blocks.iter().zip(scores.iter_mut()) {
         *scores = score(block);
-        highest = array::from_fn(|lane| larger(highest[lane], scores[lane]));
+        highest = lanes(|lane| larger(highest[lane], scores[lane]));
     }
     let highest = highest.into_iter().fold(f32::NEG_INFINITY, larger);
-    scores.as_flattened().iter().position(|&score| score == highest).unwrap_or(0)
+    // Whole blocks are compared first, since that takes one branch for all their lanes.
+    let holds_it = |scores: &Lanes<f32>| scores.iter().fold(false, |any, &s| any | (s == highest));
+    let block = scores.iter().position(holds_it).unwrap_or(0);
+    block * LANES + scores[block].iter().position(|&score| score == highest).unwrap_or(0)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use fearless_simd::Level;
 use kifune_core::Colour;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -124,6 +125,22 @@ fn every_count_matches_a_replay_of_the_logged_simulations() {
     assert!(deepest >= 5);
 }
 
+#[test]
+fn the_widest_vectors_search_exactly_as_the_narrowest_do() {
+    let position = Position::new(Size::square(7).unwrap(), false);
+    for &policy in Policy::ALL {
+        let options = Options { policy, ..Options::default() };
+        let task = Task { position: &position, options: &options, seed: 1, index: 0, count: 1 };
+        let [narrow, wide] = [Level::baseline(), Level::new()].map(|instructions| {
+            let mut worker = Worker::new(&task, None);
+            worker.instructions = instructions;
+            (0..3000).for_each(|_| worker.iterate());
+            counts_of(&worker.tree, position.size())
+        });
+        assert_eq!(narrow, wide);
+    }
+}
+
 fn plain_defences(playout: &Playout, intruder: Cell) -> Vec<Cell> {
     let saves = playout.board.bridges_through(intruder, playout.mover).map(|bridge| bridge.other);
     let mut saves: Vec<_> = saves.filter(|&cell| playout.board.stone(cell).is_none()).collect();
@@ -215,6 +232,21 @@ fn ucb_selection_picks_the_best_move_of_the_written_formula() {
         let chosen = Selector::new(&options, &mut random).select(&blocks, 5000);
         assert!(score(chosen) > best - 1e-5, "{} against {best}", score(chosen));
     }
+}
+
+#[test]
+fn thompson_sampling_tries_a_move_as_often_as_it_may_be_the_best() {
+    let mut block = Block { prior: [EXCLUDED; LANES], ..Block::default() };
+    // One win against one loss: a draw from Beta(2, 1) beats one from Beta(1, 2) five times in six.
+    (block.prior[2], block.visits[2], block.wins[2]) = (0.0, 1, 1);
+    (block.prior[5], block.visits[5], block.amaf_visits[5], block.amaf_wins[5]) = (0.0, 1, 90, 90);
+    let share_of_winner = |policy| {
+        let options = Options { policy, ..Options::default() };
+        let mut selector = Selector::new(&options, &mut Random::seed_from_u64(6));
+        (0..20_000).filter(|_| selector.select(&[block], 2) == 2).count() as f64 / 20_000.0
+    };
+    assert!((share_of_winner(Policy::Thompson) - 5.0 / 6.0).abs() < 0.015);
+    assert_eq!(share_of_winner(Policy::RaveThompson), 0.0);
 }
 
 /// With whole shapes, a beta draw is at most `x` as often as a binomial count reaches `wins`.

@@ -1,9 +1,7 @@
 //! One worker's tree. Every node has a slot for every cell of the board, so that an AMAF update
 //! is a pass of vector additions.
 
-use std::array;
-
-use super::{LANES, Lanes};
+use super::{LANES, Lanes, lanes};
 use crate::cell::{Cell, Size};
 use crate::cell_set::CellSet;
 
@@ -48,6 +46,7 @@ impl SlotSet {
         self.0[slot / 64] &= !(1 << (slot % 64));
     }
 
+    #[inline(always)]
     pub fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
@@ -133,13 +132,14 @@ impl Tree {
         block.wins[slot % LANES] += i32::from(has_won);
     }
 
+    #[inline(always)]
     pub fn record_amaf(&mut self, node: NodeId, taken: &SlotSet, has_won: bool) {
         let win = i32::from(has_won);
         for (index, block) in self.blocks_mut(node).iter_mut().enumerate() {
             let bits = i32::from(taken.block(index));
-            let ones: Lanes<i32> = array::from_fn(|lane| i32::from(bits & 1 << lane != 0));
-            block.amaf_visits = array::from_fn(|lane| block.amaf_visits[lane] + ones[lane]);
-            block.amaf_wins = array::from_fn(|lane| block.amaf_wins[lane] + (ones[lane] & win));
+            let ones: Lanes<i32> = lanes(|lane| i32::from(bits & 1 << lane != 0));
+            block.amaf_visits = lanes(|lane| block.amaf_visits[lane] + ones[lane]);
+            block.amaf_wins = lanes(|lane| block.amaf_wins[lane] + (ones[lane] & win));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use fearless_simd::{Level, dispatch};
 use kifune_core::{ByColour, Colour, StopFlag};
 use rand::{RngCore, SeedableRng};
 
@@ -37,6 +38,7 @@ pub struct Worker {
     pub reused_visits: u64,
     pub counters: Counters,
     quota: u64,
+    pub(super) instructions: Level,
     options: Options,
     seeks_balance: bool,
     frame: Frame,
@@ -76,6 +78,7 @@ impl Worker {
             reused_visits: tree.visits(ROOT) as u64,
             counters,
             quota: 0,
+            instructions: Level::new(),
             options: options.clone(),
             seeks_balance: options.swap && position.invites_swap(),
             frame,
@@ -116,6 +119,12 @@ impl Worker {
     }
 
     pub(super) fn iterate(&mut self) {
+        dispatch!(self.instructions, _ => self.simulate());
+    }
+
+    /// Compiled once for each instruction set, along with all that is inlined into it.
+    #[inline(always)]
+    fn simulate(&mut self) {
         self.playout.clone_from(&self.root);
         self.descend();
         self.counters.bridge_defences +=
@@ -126,6 +135,7 @@ impl Worker {
         self.iterations += 1;
     }
 
+    #[inline(always)]
     fn descend(&mut self) {
         self.path.clear();
         let mut next = Some(ROOT);
@@ -154,6 +164,7 @@ impl Worker {
         Some(self.tree.add(Some((parent, slot)), priors))
     }
 
+    #[inline(always)]
     fn back_up(&mut self, winner: Colour) {
         // Each side's moves from the current node on, in the tree and in the playout.
         let mut later_moves = self.options.uses_amaf().then(|| {

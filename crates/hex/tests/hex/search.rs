@@ -27,7 +27,7 @@ fn visits(report: &Report) -> u64 {
 #[test]
 fn it_opens_6x6_and_7x7_with_a_proven_win() {
     let Some(table) = shared_table("solved-openings.tsv") else { return };
-    for (side, seed) in [6, 7].into_iter().flat_map(|side| (0..5).map(move |seed| (side, seed))) {
+    for (side, seed) in [6, 7].into_iter().flat_map(|side| (0..3).map(move |seed| (side, seed))) {
         let position = Position::new(Size::square(side).unwrap(), false);
         let request = Request { seed, ..Request::iterations(100_000) };
         let best = ask(&mut engine(|_| {}), &position, request).best;

@@ -15,7 +15,7 @@ impl FromStr for Turn {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Turn, NotationError> {
-        // HexGui records a loss on time as a forfeit.
+        // A record may end in a forfeit, which loses as a resignation does.
         let gives_up = ["resign", "forfeit"].iter().any(|word| word.eq_ignore_ascii_case(text));
         if gives_up { Ok(Turn::Resign) } else { text.parse().map(Turn::Move) }
     }

@@ -27,7 +27,7 @@ pub enum SgfError {
     Syntax(#[from] SgfParseError),
     #[error("it is not a Hex game, which has GM[11]")]
     NotHex,
-    #[error("the property {0:?} is malformed")]
+    #[error("a property is malformed, or not in capitals: {0:?}")]
     Malformed(String),
     #[error(transparent)]
     Size(#[from] SizeError),
@@ -109,10 +109,11 @@ fn apply(game: &mut Game, node: &SgfNode<Prop>) -> Result<(), SgfError> {
     Ok(())
 }
 
-/// Whether a property that the parser could not read would have changed the board.
+/// Whether a property that the parser could not read may have changed the board. A name in lower
+/// case comes out empty.
 fn is_misread(identifier: &str) -> bool {
     let name = identifier.trim().to_ascii_uppercase();
-    ["AB", "AW", "AE", "B", "W", "PL", "SZ"].contains(&name.as_str())
+    ["", "AB", "AW", "AE", "B", "W", "PL", "SZ"].contains(&name.as_str())
 }
 
 fn edited(old: &Position, edits: &[(Cell, Option<Colour>)]) -> Result<Position, IllegalMove> {
