@@ -53,6 +53,7 @@ def test_bad_input_is_named_and_nothing_is_overwritten(fit, shards, networks, tm
             networks / "gomoku.safetensors",
         ],
         "cannot use the device 'abacus'": [shards, "--output", new, "--device", "abacus"],
+        "epoch 1 diverged": [shards, "--output", tmp_path / "wild", "--learning-rate", 1000],
     }
     for message, arguments in cases.items():
         report, errors = fit(*arguments)

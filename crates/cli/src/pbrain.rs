@@ -102,7 +102,8 @@ impl Brain for EngineBrain {
         progress: &mut dyn FnMut(Progress<Move>),
     ) -> Result<Analysis<Move>, BrainError> {
         let Query { limits, lines, excluded, strength, seed } = query.clone();
-        let request = Request { limits, lines, excluded, strength, seed };
+        let hurry = lines == 1 && limits.move_time.is_some();
+        let request = Request { limits, lines, excluded, strength, seed, hurry };
         Ok(self.engine.search(position, &request, stop, progress)?)
     }
 

@@ -41,6 +41,6 @@ impl<M: Copy> Analysis<M> {
 pub enum Progress<'a, M> {
     /// A timed search starts: it aims to take `optimum` and never passes `maximum`.
     Budget { optimum: Duration, maximum: Duration },
-    /// Another depth is complete.
+    /// Another depth is complete. The last one reported has the lines of the result.
     Iteration(&'a Analysis<M>),
 }

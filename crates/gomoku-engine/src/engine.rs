@@ -19,15 +19,24 @@ pub struct Request {
     /// Moves that may not be chosen.
     pub excluded: Vec<Point>,
     /// From 0 to 100. Below 100 the engine sees less and errs, on one thread, and its move depends
-    /// only on the position and the seed, unless a limit cuts it short.
+    /// only on the position and this request, unless time cuts it short.
     pub strength: u8,
     pub seed: u64,
+    /// Makes a forced move at once, and leaves its score rough. A game clock implies this.
+    pub hurry: bool,
 }
 
 impl Default for Request {
     fn default() -> Request {
         let strength = Level::Master.strength();
-        Request { limits: Limits::default(), lines: 1, excluded: Vec::new(), strength, seed: 0 }
+        Request {
+            limits: Limits::default(),
+            lines: 1,
+            excluded: Vec::new(),
+            strength,
+            seed: 0,
+            hurry: false,
+        }
     }
 }
 
@@ -118,6 +127,9 @@ impl Engine {
             return Err(SearchError::AllExcluded);
         }
         let faces_four = board.count(!board.to_move(), Threat::Five) > 0;
+        let is_forced = choices == 1 || (faces_four && defences::five_blocks(&mut board).len() < 2);
+        let wants_only_a_move =
+            request.hurry || (request.limits.clock.is_some() && request.lines <= 1);
         self.table.start_search();
         let job = Job {
             position,
@@ -126,15 +138,27 @@ impl Engine {
             limits: request.limits,
             lines: request.lines.clamp(1, choices),
             excluded,
-            is_forced: choices == 1 || (faces_four && defences::five_blocks(&mut board).len() < 2),
+            moves_at_once: is_forced && wants_only_a_move,
             start,
             stop,
         };
-        Ok(if request.strength < Level::Master.strength() {
-            learner::play(&job, request.strength, request.seed, progress)
+        let mut reported = Vec::new();
+        let mut relay = |news: Progress<Move>| {
+            if let Progress::Iteration(so_far) = news {
+                reported.clone_from(&so_far.lines);
+            }
+            progress(news);
+        };
+        let analysis = if request.strength < Level::Master.strength() {
+            learner::play(&job, request.strength, request.seed, &mut relay)
         } else {
-            search::run(&job, progress)
-        })
+            search::run(&job, &mut relay)
+        };
+        // An unfinished iteration, another thread or a learner's error can change the move.
+        if analysis.lines != reported {
+            progress(Progress::Iteration(&analysis));
+        }
+        Ok(analysis)
     }
 }
 

@@ -59,9 +59,7 @@ pub fn play(
     if random.random_range(0..100) < skill.reading_chance {
         read(job, &skill, &mut random, progress)
     } else {
-        let analysis = glance(job, &mut board, &skill, &mut random);
-        progress(Progress::Iteration(&analysis));
-        analysis
+        glance(job, &mut board, &skill, &mut random)
     }
 }
 

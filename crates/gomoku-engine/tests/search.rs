@@ -144,3 +144,63 @@ fn the_bench_signature_is_the_same_on_every_kernel() {
         assert_eq!(signature(kernel, 5), expected, "{kernel}");
     }
 }
+
+#[test]
+fn an_open_centre_comes_before_the_edge() {
+    let is_central = |point: &Point| point.x().abs_diff(7) <= 3 && point.y().abs_diff(7) <= 3;
+    let empty = position(Rule::Freestyle, "");
+    assert_eq!(search(&empty, &nodes(5_000)).best_move().to_string(), "h8");
+    assert!(
+        first_moves(&search(&empty, &Request { lines: 5, ..nodes(20_000) })).iter().all(is_central)
+    );
+    for (seed, strength) in (0..40).zip([20, 40, 60].into_iter().cycle()) {
+        let request = Request { strength, seed, ..Request::default() };
+        assert!(first_moves(&search(&empty, &request)).iter().all(is_central), "{request:?}");
+    }
+    let cornered = search(&position(Rule::Freestyle, "a1"), &nodes(50_000));
+    assert!(first_moves(&cornered).iter().all(is_central), "{cornered:?}");
+}
+
+#[test]
+fn the_last_progress_report_is_the_result() {
+    let (start, mut engine) =
+        (position(Rule::Freestyle, "h8 i9 f6"), Engine::new(Config::default()).unwrap());
+    for (seed, strength) in (1..40).zip([0, 60, 100].into_iter().cycle()) {
+        let mut last = Vec::new();
+        let mut progress = |news: Progress<Move>| {
+            if let Progress::Iteration(so_far) = news {
+                last.clone_from(&so_far.lines);
+            }
+        };
+        let request = Request { strength, seed, ..nodes(200 * seed) };
+        let analysis = engine.search(&start, &request, &StopFlag::new(), &mut progress).unwrap();
+        assert_eq!(analysis.lines, last);
+    }
+}
+
+#[test]
+fn a_forced_block_is_searched_only_when_there_is_no_hurry() {
+    let start = position(Rule::Freestyle, "h8 g8 i8 i9 j8 j10 k8");
+    let depth = |hurry| search(&start, &Request { hurry, ..nodes(3_000) }).lines[0].depth;
+    assert_eq!(depth(true), 1);
+    assert!(depth(false) > 3);
+}
+
+#[test]
+fn a_level_plays_the_same_with_the_same_seed_whatever_it_searched_before() {
+    let mut engine = Engine::new(Config { threads: 2, ..Config::default() }).unwrap();
+    let mut game = |strength, seed| {
+        let (mut game, request) =
+            (position(Rule::Renju, ""), Request { strength, seed, ..Request::default() });
+        while game.moves().len() < 12 && game.outcome().is_none() {
+            let analysis = engine.search(&game, &request, &StopFlag::new(), &mut |_| {}).unwrap();
+            game.play(analysis.best_move()).unwrap();
+        }
+        game
+    };
+    for strength in [0, 20, 40, 60, 80] {
+        let [first, other, again] = [1, 2, 1].map(|seed| game(strength, seed));
+        assert_eq!(first, again);
+        assert_ne!(first, other, "{strength}");
+    }
+}

@@ -25,7 +25,7 @@ pub fn reply(engine: &mut Engine, game: &Game, stop: &StopFlag) -> Result<Reply,
             let timed =
                 Limits { move_time: Some(MOVE_TIME), clock: game.clock(), ..Limits::default() };
             let limits = if strength == 100 { timed } else { Limits::default() };
-            let request = Request { limits, strength, seed, ..Request::default() };
+            let request = Request { limits, strength, seed, hurry: true, ..Request::default() };
             let analysis = engine.search(game.position(), &request, stop, &mut |_| {});
             let analysis = analysis.map_err(ApiError::internal)?;
             Decision::Move { next: analysis.best_move(), win_rate: analysis.score().win_rate() }

@@ -19,6 +19,8 @@ from .model import Model
 
 CHECKPOINT = "checkpoint.safetensors"
 NETWORK = "network.safetensors"
+DIVERGED_LOSS = 10
+"""Knowing nothing costs about 2."""
 
 
 def main() -> int:
@@ -84,11 +86,14 @@ def _run_fit(arguments: argparse.Namespace) -> None:
     print(f"{len(training)} positions to train on, {len(validation)} held out", file=sys.stderr)
 
     scores: dict[str, float] = {}
-    for epoch in fit(model, training, settings):
+    for epoch, loss in enumerate(fit(model, training, settings), 1):
+        if not loss < DIVERGED_LOSS:
+            raise ValueError(f"epoch {epoch} diverged (loss {loss:.3g}): lower --learning-rate")
         storage.save_checkpoint(model, checkpoint)
         storage.export_network(model, network)
+        scores = {"training_loss": loss}
         if len(validation) > 0:
-            scores = asdict(validate(model, validation, settings))
+            scores |= asdict(validate(model, validation, settings))
         figures = (f"{name.replace('_', ' ')} {value:.4f}" for name, value in scores.items())
         print(", ".join([f"epoch {epoch}", *figures]), file=sys.stderr)
     files = {"network": str(network), "checkpoint": str(checkpoint)}

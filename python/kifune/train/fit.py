@@ -33,8 +33,8 @@ class Scores:
     policy_accuracy: float
 
 
-def fit(model: Model, samples: Samples, settings: Settings) -> Iterator[int]:
-    """Trains `model` in place, and yields the number of each finished epoch.
+def fit(model: Model, samples: Samples, settings: Settings) -> Iterator[float]:
+    """Trains `model` in place, and yields the mean loss of each finished epoch.
 
     The network is the same under the board's symmetries and a swap of colours, so positions need
     no augmentation.
@@ -53,16 +53,19 @@ def fit(model: Model, samples: Samples, settings: Settings) -> Iterator[int]:
         optimiser, lambda step: min(1, (step + 1) / WARM_UP_STEPS) * (1 - step / steps)
     )
     for epoch in range(1, settings.epochs + 1):
+        total = torch.zeros((), device=settings.device)
         order = torch.randperm(len(samples))
         shuffled = batches(samples, order, settings.batch_size, settings.device)
         for batch in tqdm(shuffled, f"epoch {epoch}", epoch_steps, leave=False, disable=None):
             optimiser.zero_grad()
             prediction = predict(model, batch, fused=settings.device.type == "cpu")
-            torch.autograd.backward(measure(prediction, batch).total())
+            loss = measure(prediction, batch).total()
+            total += loss.detach()
+            torch.autograd.backward(loss)
             optimiser.step()
             schedule.step()
             _keep_quantisable(model)
-        yield epoch
+        yield total.item() / epoch_steps
 
 
 @torch.no_grad()

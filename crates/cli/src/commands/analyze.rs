@@ -5,7 +5,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
 use kifune_core::{Analysis, Limits, Line, Progress, StopFlag};
 use kifune_gomoku::{Move, Point, Position, parse_points};
-use kifune_gomoku_engine::{Engine, MAX_THREADS, Request, explain};
+use kifune_gomoku_engine::{Engine, Level, MAX_THREADS, Request, explain};
 use serde_json::{Value, json};
 
 use crate::config::NetworkArgument;
@@ -38,8 +38,8 @@ pub struct Analyze {
     /// Moves to leave out, such as g7,h9
     #[arg(long, value_name = "POINTS")]
     exclude: Vec<String>,
-    /// Playing strength, from 0 to 100
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u8).range(..=100))]
+    /// Playing strength, from 0 to 100, or a level's name such as club
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = parse_strength)]
     level: u8,
     /// Fixes the choices of a level below 100 [default: random]
     #[arg(long, value_name = "N")]
@@ -78,7 +78,14 @@ impl Analyze {
             limits.move_time = Some(DEFAULT_TIME);
         }
         let seed = self.seed.unwrap_or_else(fresh_seed);
-        Ok(Request { limits, lines: self.lines, excluded, strength: self.level, seed })
+        Ok(Request {
+            limits,
+            lines: self.lines,
+            excluded,
+            strength: self.level,
+            seed,
+            hurry: false,
+        })
     }
 
     fn report(&self, position: &Position, analysis: &Analysis<Move>) -> anyhow::Result<()> {
@@ -134,4 +141,12 @@ fn names(line: &Line<Move>) -> Vec<String> {
 
 fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+fn parse_strength(text: &str) -> Result<u8, String> {
+    let number = text.parse().ok().filter(|&strength| strength <= Level::Master.strength());
+    number.map_or_else(
+        || text.parse().map(Level::strength).map_err(|e| format!("{e}, or 0 to 100")),
+        Ok,
+    )
 }

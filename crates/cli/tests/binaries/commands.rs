@@ -35,7 +35,6 @@ fn renju_forbids_the_double_four_and_wins_another_way() {
 }
 
 #[test]
-#[ignore = "the embedded network is too weak so far"]
 fn white_is_clearly_worse_after_the_flower_moon_opening() {
     let report = analyze("h8h9i9 --rule renju --nodes 100000");
     assert!(report["lines"][0]["win_rate"].as_f64().unwrap() < 0.35, "{report}");

@@ -50,47 +50,47 @@ params! {
     /// Half the width of the first window around the previous score.
     aspiration_window = 30 in 1..=30_000;
     /// The moves that a VCF search at a leaf may make.
-    vcf_budget = 40 in 0..=10_000;
+    vcf_budget = 39 in 0..=10_000;
 
     /// How far above beta an evaluation ends a node, at no depth.
-    futility_base = 0 in -200..=30_000;
+    futility_base = -34 in -200..=30_000;
     /// What each ply of depth adds to that.
-    futility_per_ply = 60 in 0..=1_000;
+    futility_per_ply = 83 in 0..=1_000;
     /// What facing an open three adds to that.
-    futility_threatened = 40 in -200..=1_000;
+    futility_threatened = 79 in -200..=1_000;
     /// How far below alpha an evaluation turns a node into a leaf, at no depth.
-    razor_base = 60 in -200..=30_000;
+    razor_base = 36 in -200..=30_000;
     /// What each ply of depth adds to that.
-    razor_per_ply = 70 in 0..=1_000;
+    razor_per_ply = 97 in 0..=1_000;
 
     /// Hundredths of a move that are always searched.
-    move_limit_base = 300 in 100..=50_000;
+    move_limit_base = 129 in 100..=50_000;
     /// What each ply of depth adds to that.
-    move_limit_per_ply = 130 in 0..=2_000;
+    move_limit_per_ply = 173 in 0..=2_000;
     /// The surprise past which moves are dropped, at no depth.
-    surprise_limit_base = 750 in 0..=30_000;
+    surprise_limit_base = 598 in 0..=30_000;
     /// What each ply of depth adds to that.
-    surprise_limit_per_ply = 90 in 0..=2_000;
+    surprise_limit_per_ply = 127 in 0..=2_000;
 
     /// The reduction when the logarithms of depth and move number are both 1.
-    reduction_late = 50 in 0..=300;
+    reduction_late = 37 in 0..=300;
     /// The reduction for each unit of surprise.
-    reduction_surprise = 60 in 0..=300;
+    reduction_surprise = 75 in 0..=300;
     /// Added to every reduction.
-    reduction_base = -70 in -1_000..=1_000;
+    reduction_base = -58 in -1_000..=1_000;
     /// Added at nodes that are expected to fail high.
-    reduction_cut_node = 60 in -300..=500;
+    reduction_cut_node = 53 in -300..=500;
     /// Taken off on the principal variation.
-    reduction_pv = 70 in -300..=500;
+    reduction_pv = 90 in -300..=500;
     /// Taken off the other moves' depth when one raises alpha.
-    reduction_after_best = 60 in 0..=300;
+    reduction_after_best = 42 in 0..=300;
     /// Taken off a node that the hash table has no move for.
     reduction_unknown = 40 in 0..=300;
 
     /// Added for the forced block of a four, which costs no depth either.
-    extension_block = 20 in -100..=90;
+    extension_block = 11 in -100..=90;
     /// Added for the answers to an open three.
-    extension_answer = 20 in -100..=90;
+    extension_answer = 15 in -100..=90;
     /// Added for a hash move that is much better than all others.
     extension_singular = 100 in 0..=150;
     /// The least depth at which to test for that.
@@ -99,7 +99,7 @@ params! {
     singular_margin = 40 in 0..=1_000;
 
     /// The most that past cut-offs add to a logit.
-    history_weight = 200 in 0..=2_000;
+    history_weight = 402 in 0..=2_000;
     /// Added to the logit of the move that refuted the previous sibling.
-    killer_bonus = 200 in 0..=2_000;
+    killer_bonus = 279 in 0..=2_000;
 }

@@ -5,7 +5,11 @@ use kifune_gomoku::{Point, PointSet};
 
 use super::logarithm::log_sum_exp;
 use super::worker::Worker;
+use crate::network::Rated;
 use crate::tactics::{defences, is_foul};
+
+/// Taken off a remote root move's logit, times its squared distance from the centre.
+const OFF_CENTRE_PENALTY: i32 = 32;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -109,6 +113,9 @@ impl Picker {
                 + worker.history.bonus(us, entry.point, params.history_weight)
                 + params.killer_bonus * i32::from(killer == Some(entry.point));
         }
+        if ply == 0 {
+            self.favour_centre(worker, &mut moves);
+        }
         if self.stage == Stage::Likely {
             self.log_total = log_sum_exp(moves.iter().map(|entry| entry.logit));
         }
@@ -118,6 +125,21 @@ impl Picker {
             });
         }
         worker.frames[ply].moves = moves;
+    }
+
+    fn favour_centre(&self, worker: &Worker, moves: &mut [Rated]) {
+        let centre = worker.board.size().centre();
+        let highest = moves.iter().map(|entry| entry.logit).max().unwrap_or(0);
+        for entry in moves {
+            if Some(entry.point) == worker.open_centre {
+                entry.logit = highest;
+            } else if self.stage == Stage::Remote {
+                // The policy rates all points far from the stones alike.
+                let (dx, dy) =
+                    (entry.point.x().abs_diff(centre.x()), entry.point.y().abs_diff(centre.y()));
+                entry.logit -= OFF_CENTRE_PENALTY * (dx * dx + dy * dy) as i32;
+            }
+        }
     }
 
     #[inline]

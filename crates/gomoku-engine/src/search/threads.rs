@@ -25,8 +25,8 @@ pub struct Job<'a> {
     /// At most the number of moves to choose from.
     pub lines: usize,
     pub excluded: PointSet,
-    /// Whether there is just one move that does not lose at once.
-    pub is_forced: bool,
+    /// Whether one iteration is enough.
+    pub moves_at_once: bool,
     pub start: Instant,
     pub stop: &'a StopFlag,
 }
@@ -97,8 +97,7 @@ fn lead(leader: &mut Worker, progress: &mut dyn FnMut(Progress<Move>)) -> Vec<Li
         let stable = bests.iter().rev().take_while(|earlier| earlier.0 == best).count() as u32;
         let drop = bests.iter().rev().nth(2).map_or(0, |earlier| earlier.1 - score);
         bests.push((best, score));
-        let can_save_time = job.is_forced && job.limits.clock.is_some() && job.lines == 1;
-        !can_save_time
+        !job.moves_at_once
             && !worker.team.must_stop()
             && budget
                 .is_none_or(|budget| budget.allows_iteration(job.start.elapsed(), stable, drop))

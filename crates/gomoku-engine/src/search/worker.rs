@@ -14,6 +14,8 @@ use crate::tactics::stencil;
 
 /// Nodes between looks at the clock and the stop flag: well under a millisecond.
 const CHECK_INTERVAL: u64 = 256;
+/// With this many stones there is a fight, and leaving it for the centre loses a move.
+const OPENING_STONES: usize = 4;
 
 /// What belongs to one ply of the current line.
 #[derive(Clone, Default)]
@@ -36,6 +38,9 @@ pub struct Worker<'a> {
     pub excluded: PointSet,
     /// The root move to try first.
     pub root_hint: Option<Point>,
+    /// The centre, if the first stones have left it alone. The policy knows only the points near
+    /// stones, so it would never propose this one.
+    pub open_centre: Option<Point>,
     pub root_depth: u32,
     pub selective_depth: usize,
     pub nodes: u64,
@@ -51,8 +56,11 @@ impl<'a> Worker<'a> {
         let board = Board::new(job.position);
         let mut frames = vec![Frame::default(); MAX_PLY + 2];
         let stones = job.position.stones().map(|(point, _)| stencil::near(point));
-        let centre = PointSet::from_iter([board.size().centre()]);
-        frames[0].near = stones.reduce(|a, b| a | b).unwrap_or(centre);
+        frames[0].near = stones.reduce(|a, b| a | b).unwrap_or_default();
+        let centre = board.size().centre();
+        let is_opening = job.position.stones().count() < OPENING_STONES;
+        let open_centre = (is_opening && !frames[0].near.contains(centre)).then_some(centre);
+        frames[0].near.extend(open_centre);
         Worker {
             team,
             params: job.config.params,
@@ -62,6 +70,7 @@ impl<'a> Worker<'a> {
             frames,
             excluded: job.excluded,
             root_hint: None,
+            open_centre,
             root_depth: 0,
             selective_depth: 0,
             nodes: 0,
@@ -112,7 +121,9 @@ impl<'a> Worker<'a> {
         let total = self.report_nodes();
         let nodes_left = self.team.job.limits.nodes.unwrap_or(u64::MAX).saturating_sub(total);
         self.next_check = self.nodes + nodes_left.min(CHECK_INTERVAL);
-        // The first iteration takes microseconds, and gives a stopped search its move.
-        self.is_stopped = self.root_depth > 1 && (nodes_left == 0 || self.team.must_stop());
+        // The first line takes microseconds, and gives a stopped search its move.
+        let has_move = self.root_depth > 1 || self.excluded != self.team.job.excluded;
+        self.is_stopped =
+            (self.root_depth > 1 && nodes_left == 0) || (has_move && self.team.must_stop());
     }
 }

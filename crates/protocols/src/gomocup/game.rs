@@ -97,9 +97,10 @@ impl Game {
 
     /// `YXBOARD` gives the turn to side 1. If side 1 has just moved, a `TURN` is not its own.
     pub fn expect_opponent(&mut self) {
-        let black_has_just_moved = self.turns.last().is_some_and(|turn| turn.1 == Colour::Black);
-        if self.head_start == 1 && self.black_lead() == 1 && black_has_just_moved {
-            self.give_turn_to(Colour::White);
+        let side = self.to_move();
+        let has_just_moved = self.turns.last().is_some_and(|turn| turn.1 == side);
+        if has_just_moved && self.black_lead() == isize::from(side == Colour::Black) {
+            self.give_turn_to(!side);
         }
     }
 

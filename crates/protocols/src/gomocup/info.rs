@@ -58,6 +58,10 @@ impl Info {
         };
         let limit = || number().map(|number| (number > 0).then_some(number));
         Ok(Some(match &*key {
+            // Zero would mean "move at once".
+            "timeout_turn" if value.starts_with('-') => {
+                number().map(|_| Info::TurnTime(u64::MAX))?
+            }
             "timeout_turn" => Info::TurnTime(number()?),
             "timeout_match" => Info::MatchTime(number()?),
             "time_left" => Info::TimeLeft(number()?),

@@ -225,8 +225,9 @@ impl<'a, 'b> Session<'a, 'b> {
 
     /// Does all that must precede a search, and takes the time for it off the limits.
     fn query(&mut self, position: &Position, lines: usize) -> Result<Query, Failure> {
+        let prepared = self.prepare();
         self.voice_complaints()?;
-        self.prepare().map_err(Failure::Refused)?;
+        prepared.map_err(Failure::Refused)?;
         Ok(Query {
             limits: self.settings.limits(self.clock_started.elapsed()),
             lines,
@@ -240,8 +241,17 @@ impl<'a, 'b> Session<'a, 'b> {
         self.complaints.drain(..).try_for_each(|text| self.log.say(format_args!("ERROR {text}")))
     }
 
+    /// A hash size that cannot be had costs a complaint, not the game.
     fn prepare(&mut self) -> Result<(), BrainError> {
-        self.brain.prepare(self.settings.rule(), self.settings.resources(self.options))
+        let rule = self.settings.rule();
+        while let Err(error) = self.brain.prepare(rule, self.settings.resources(self.options)) {
+            if !self.settings.withdraw_hash_size() {
+                return Err(error);
+            }
+            self.complaints.push(error.to_string());
+        }
+        self.settings.confirm_hash_size();
+        Ok(())
     }
 
     /// Failures here are not reported: the next move request meets them again.

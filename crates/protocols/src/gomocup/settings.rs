@@ -46,6 +46,8 @@ pub struct Settings {
     limits_named: bool,
     threads: u64,
     hash_bytes: Option<u64>,
+    /// The last value of `hash_bytes` that the brain could provide.
+    granted_hash_bytes: Option<u64>,
     max_memory: Option<u64>,
 }
 
@@ -81,6 +83,15 @@ impl Settings {
             Info::Strength(strength) => self.strength = strength,
             Info::Seed(seed) => self.seed = seed,
         }
+    }
+
+    pub fn confirm_hash_size(&mut self) {
+        self.granted_hash_bytes = self.hash_bytes;
+    }
+
+    /// Goes back to the last hash size that was granted, and says whether that is another one.
+    pub fn withdraw_hash_size(&mut self) -> bool {
+        std::mem::replace(&mut self.hash_bytes, self.granted_hash_bytes) != self.granted_hash_bytes
     }
 
     pub fn rule(&self) -> Rule {

@@ -127,6 +127,10 @@ fn a_turn_after_yxboard_goes_to_the_side_that_is_due() {
         let session = run(&format!("START 15;YXBOARD;{stones};DONE;TURN 8,8"));
         assert_eq!(describe(&session.last().position), "h8:black i9:white, black to move");
     }
+    for stones in ["0,0,1;7,7,2", "0,0,2;7,7,1"] {
+        let session = run(&format!("START 15;YXBOARD;{stones};DONE;TURN 8,8"));
+        assert_eq!(describe(&session.last().position), "a1:black h8:white i9:black, white to move");
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ use kifune_protocols::gomocup::{self, Brain, BrainError, Coordinates, Options, Q
 const MEGABYTE: usize = 1 << 20;
 /// Searches with no limit, or this node limit, run until they are stopped.
 const ENDLESS_NODES: u64 = 999_999_999;
+const UNOBTAINABLE_MEGABYTES: usize = 777;
 
 struct Request {
     position: Position,
@@ -47,6 +48,9 @@ impl Recorder {
 
 impl Brain for Recorder {
     fn prepare(&mut self, _: Rule, resources: Resources) -> Result<(), BrainError> {
+        if resources.hash_bytes == UNOBTAINABLE_MEGABYTES * MEGABYTE {
+            return Err("no memory".into());
+        }
         self.resources = Some(resources);
         Ok(())
     }

@@ -133,3 +133,19 @@ fn only_yxhashclear_clears_the_hash() {
     let session = run("START 15;BEGIN;START 15;BEGIN;YXHASHCLEAR;TURN 7,7");
     assert_eq!(session.requests.iter().map(|r| r.clears).collect::<Vec<_>>(), [0, 0, 1]);
 }
+
+#[test]
+fn a_hash_size_that_cannot_be_had_draws_one_error_and_the_old_size_stays() {
+    let too_much = crate::UNOBTAINABLE_MEGABYTES * 1024;
+    let session = run(&format!(
+        "START 15;INFO hash_size 2048;BEGIN;INFO hash_size {too_much};TURN 7,7;TURN 8,8"
+    ));
+    assert_eq!(session.answers(), ["OK", "0,0", "ERROR no memory", "1,0", "2,0"]);
+    assert_eq!(session.last().resources.hash_bytes, 2 << 20);
+}
+
+#[test]
+fn a_negative_turn_time_is_no_limit() {
+    let session = run("START 15;INFO timeout_turn -1;INFO max_node 5;BEGIN");
+    assert_eq!(session.last().query.limits.move_time, None);
+}
