@@ -113,6 +113,7 @@ impl AnalysisRequest {
             return Err(ApiError::field("exclude", format!("{point} is outside the board")));
         }
         let request = Request {
+            hurry: false,
             limits: Limits { move_time, clock: None, nodes: self.nodes, depth: self.depth },
             lines: within("lines", self.lines.unwrap_or(1), 1, MAX_LINES)? as usize,
             excluded,
