@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use kifune_core::{Analysis, Limits, Line, Progress, Score, StopFlag};
 use kifune_gomoku::patterns::{Board, Threat};
@@ -9,6 +9,9 @@ use crate::search::table::Table;
 use crate::search::{self, Job};
 use crate::tactics::{defences, is_foul};
 use crate::{Config, ConfigError, Level, learner};
+
+/// No wait for a person, yet enough to report a true score.
+const HURRIED_TIME: Duration = Duration::from_millis(300);
 
 /// What to search for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +25,7 @@ pub struct Request {
     /// only on the position and this request, unless time cuts it short.
     pub strength: u8,
     pub seed: u64,
-    /// Makes a forced move at once, and leaves its score rough. A game clock implies this.
+    /// Cuts the move time of a forced move to 0.3 s. On a game clock it is always made at once.
     pub hurry: bool,
 }
 
@@ -128,17 +131,19 @@ impl Engine {
         }
         let faces_four = board.count(!board.to_move(), Threat::Five) > 0;
         let is_forced = choices == 1 || (faces_four && defences::five_blocks(&mut board).len() < 2);
-        let wants_only_a_move =
-            request.hurry || (request.limits.clock.is_some() && request.lines <= 1);
+        let mut limits = request.limits;
+        if is_forced && request.hurry {
+            limits.move_time = limits.move_time.map(|time| time.min(HURRIED_TIME));
+        }
         self.table.start_search();
         let job = Job {
             position,
             config: &self.config,
             table: &self.table,
-            limits: request.limits,
+            limits,
             lines: request.lines.clamp(1, choices),
             excluded,
-            moves_at_once: is_forced && wants_only_a_move,
+            moves_at_once: is_forced && limits.clock.is_some() && request.lines <= 1,
             start,
             stop,
         };

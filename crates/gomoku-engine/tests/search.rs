@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use kifune_core::{Analysis, Limits, Progress, Score, StopFlag};
+use kifune_core::{Analysis, Clock, Limits, Progress, Score, StopFlag};
 use kifune_gomoku::{Move, Point, Position, Rule, Size};
 use kifune_gomoku_engine::{Config, ConfigError, Engine, Kernel, Request, SearchError, bench};
 
@@ -179,11 +179,24 @@ fn the_last_progress_report_is_the_result() {
 }
 
 #[test]
-fn a_forced_block_is_searched_only_when_there_is_no_hurry() {
+fn a_forced_block_gets_little_time_in_a_game() {
     let start = position(Rule::Freestyle, "h8 g8 i8 i9 j8 j10 k8");
-    let depth = |hurry| search(&start, &Request { hurry, ..nodes(3_000) }).lines[0].depth;
-    assert_eq!(depth(true), 1);
-    assert!(depth(false) > 3);
+    let (minute, mut engine) = (Duration::from_secs(60), Engine::new(Config::default()).unwrap());
+    let mut request = nodes(3_000);
+    request.limits.move_time = Some(minute);
+    for (hurry, seconds) in [(true, 0), (false, 58)] {
+        let mut allowed = None;
+        let mut progress = |news: Progress<Move>| {
+            if let Progress::Budget { maximum, .. } = news {
+                allowed = Some(maximum.as_secs());
+            }
+        };
+        request.hurry = hurry;
+        engine.search(&start, &request, &StopFlag::new(), &mut progress).unwrap();
+        assert_eq!(allowed, Some(seconds));
+    }
+    request.limits.clock = Some(Clock { remaining: minute, increment: Duration::ZERO });
+    assert_eq!(search(&start, &request).lines[0].depth, 1);
 }
 
 #[test]
