@@ -44,8 +44,9 @@ def read_progress(folder: Path, replays_forfeits: bool) -> Progress:
     progress = Progress()
     for chunk in sorted(folder.glob("chunk-*.json")):
         progress.chunks += 1
-        pairs, record = json.loads(chunk.read_text()), chunk.with_suffix(".sgf")
-        for number, game in enumerate(parse_games(record.read_text() if record.exists() else "")):
+        pairs, files = json.loads(chunk.read_text()), map(chunk.with_suffix, (".sgf", ".log"))
+        record, log = (file.read_text(errors="replace") if file.exists() else "" for file in files)
+        for number, game in enumerate(parse_games(record, log if replays_forfeits else "")):
             pair, seat = pairs[number // 2], number % 2
             if replays_forfeits and game.forfeit_by(PEER):
                 progress.replayed.append(game)

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 
 ENGINE, PEER = "engine", "peer"
 Z_95 = 1.96
+FAILED_START = "failed start"
+FAULT = re.compile(r"engine (\w+) (?:output error|crashed|timeout)")
 # A forbidden move is left out: it is how a lost renju game can end.
-FORFEITS = ("time forfeit", "illegal move", "crash")
+FORFEITS = ("time forfeit", "illegal move", "crash", FAILED_START)
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,22 @@ class Game:
         return next((kind for kind in FORFEITS if has_lost and kind in self.ending), None)
 
 
-def parse_games(sgf: str) -> list[Game]:
-    """The games of an SGF collection, in order. One that was cut short is left out."""
-    games = []
+def parse_games(sgf: str, log: str = "") -> list[Game]:
+    """The games of an SGF collection, in order. One that was cut short is left out.
+
+    When either engine fails at START, the record blames the side to move; only the manager's `log`
+    names the culprit. Such games go to the peer's account if it alone is named there.
+    """
+    games, blamed = [], Counter(FAULT.findall(log))
+    failed_starts = 0 if blamed[ENGINE] else blamed[PEER]
     for record in re.findall(r"\(;FF[^()]*\)", sgf):
         tags = dict(re.findall(r"(PB|RE|TE)\[([^\]]*)\]", record))
         black_score = {"B": 1.0, "0": 0.5, "W": 0.0}[tags["RE"][0]]
-        games.append(Game(black_score if tags["PB"] == ENGINE else 1 - black_score, tags["TE"]))
+        game = Game(black_score if tags["PB"] == ENGINE else 1 - black_score, tags["TE"])
+        is_forfeit = game.forfeit_by(ENGINE) or game.forfeit_by(PEER)
+        if failed_starts and is_forfeit and "ms]" not in record:
+            game, failed_starts = Game(1.0, FAILED_START), failed_starts - 1
+        games.append(game)
     return games
 
 

@@ -43,6 +43,16 @@ def test_the_engines_forfeit_is_a_loss():
     assert (summary["score"], summary["engine_forfeits"]) == (0.5, {"time forfeit": 1})
 
 
+@pytest.mark.parametrize(("culprit", "other"), [("peer", "engine"), ("engine", "peer")])
+def test_a_failed_start_is_blamed_on_the_one_that_the_log_names(culprit, other):
+    unplayed = f"(;FF[4]GM[4]PB[peer]RE[B+1]TE[{TIME}]\n;B[hh]C[opening move])"
+    log = f"[2] engine {culprit} output error: Unknown command: 15"
+    late, failed = parse_games(record("peer", "B+1", TIME) + unplayed, log)
+    assert late.forfeit_by("engine")
+    assert failed.forfeit_by(culprit)
+    assert not failed.forfeit_by(other)
+
+
 def test_a_stopped_chunk_keeps_its_finished_pairs(tmp_path):
     write_chunk(tmp_path, 0, [4, 7], *[record("engine", "B+1", FIVE)] * 3)
     progress = read_progress(tmp_path, replays_forfeits=True)
