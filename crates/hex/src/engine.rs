@@ -11,6 +11,7 @@ use crate::options::{Options, OptionsError};
 use crate::position::{IllegalMove, Position};
 use crate::report::{Candidate, Counters, Report};
 use crate::search::{Schedule, Task, Worker};
+use crate::swap::{apply_swap_rule, balanced_openings};
 
 /// A forced move is searched only to put a value on it.
 const FORCED_MOVE_ITERATIONS: u64 = 256;
@@ -93,6 +94,12 @@ impl Engine {
         let empty_cells = position.size().area() - position.stone_count();
         let schedule = Schedule::new(&request.limits, empty_cells);
         self.prepare_workers(position, request);
+        if self.options.swap
+            && position.invites_swap()
+            && let Some(cells) = balanced_openings(position.size())
+        {
+            self.workers.iter_mut().for_each(|worker| worker.narrow_root(&cells));
+        }
         let forced = self.workers[0].is_forced().then_some(FORCED_MOVE_ITERATIONS);
         let caps = [request.limits.nodes, request.level_iterations(), forced];
         self.share_out(caps.into_iter().flatten().min().unwrap_or(u64::MAX).max(1));
@@ -178,20 +185,6 @@ impl Engine {
         let mut candidates: Vec<_> = self.workers[0].root_moves().filter_map(merged).collect();
         candidates.sort_by_key(|c| (Reverse((c.visits, c.wins, c.amaf_wins)), c.cell));
         candidates
-    }
-}
-
-/// A swap hands the opponent the mover's position, so it is worth one minus the best stone.
-fn apply_swap_rule(report: &mut Report, position: &Position) {
-    if position.invites_swap() {
-        report.counters.balanced_openings = 1;
-        report.win_rate = report.win_rate.min(1.0 - report.win_rate);
-    } else if let Some(swap) = position.swap_move() {
-        report.counters.swap_decisions = 1;
-        if report.win_rate < 0.5 {
-            report.counters.swaps = 1;
-            (report.best, report.win_rate) = (swap, 1.0 - report.win_rate);
-        }
     }
 }
 

@@ -24,6 +24,7 @@ mod position;
 mod reason;
 mod report;
 mod search;
+mod swap;
 
 pub use cell::{Cell, Move, Size, SizeError};
 pub use engine::{Engine, Request};

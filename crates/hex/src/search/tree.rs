@@ -125,6 +125,12 @@ impl Tree {
         node
     }
 
+    /// Gives each slot's prior to `change`, with the slot.
+    pub fn change_priors(&mut self, node: NodeId, mut change: impl FnMut(usize, f32) -> f32) {
+        let priors = self.blocks_mut(node).iter_mut().flat_map(|block| &mut block.prior);
+        priors.enumerate().for_each(|(slot, prior)| *prior = change(slot, *prior));
+    }
+
     pub fn record(&mut self, node: NodeId, slot: usize, has_won: bool) {
         self.visits[node as usize] += 1;
         let block = &mut self.blocks_mut(node)[slot / LANES];

@@ -97,6 +97,14 @@ impl Worker {
         self.tree
     }
 
+    /// Leaves the root only its moves among `cells`, unless there are none.
+    pub fn narrow_root(&mut self, cells: &[Cell]) {
+        if self.root_moves().any(|cell| cells.contains(&cell)) {
+            let is_kept = |slot: usize| self.cells.get(slot).is_some_and(|c| cells.contains(c));
+            self.tree.change_priors(ROOT, |slot, old| if is_kept(slot) { old } else { EXCLUDED });
+        }
+    }
+
     /// Cut down to what the tree's counts can hold.
     pub fn set_quota(&mut self, iterations: u64) {
         self.quota = iterations.min(i32::MAX as u64 - self.reused_visits);

@@ -82,6 +82,37 @@ fn under_the_swap_rule_it_opens_away_from_the_centre_and_swaps_the_centre() {
     assert_eq!(search(&oblong, 1000, |_| {}).best, Move::SwapSides);
 }
 
+fn swaps(side: usize, first: &str) -> bool {
+    search(&game(side, first), 100, |_| {}).best == Move::SwapPieces
+}
+
+#[test]
+fn on_a_large_board_it_swaps_strong_stones_off_the_centre_and_opens_on_the_border() {
+    for (side, strong, weak) in [
+        (11, "d4 b5 c3 a6 k1 j2 a11 h8", "a1 f1 a2 f2 a3 k11 f10 k9"),
+        (19, "j10 d4 p16 a19", "a1 j1 j18 s17"),
+    ] {
+        strong.split(' ').for_each(|first| assert!(swaps(side, first), "{first}"));
+        weak.split(' ').for_each(|first| assert!(!swaps(side, first), "{first}"));
+    }
+    let opening = search(&game(11, ""), 1000, |options| options.workers = 2);
+    let mut cells: Vec<_> = opening.candidates.iter().map(|c| c.cell.to_string()).collect();
+    cells.sort();
+    assert_eq!((cells.join(" ").as_str(), visits(&opening)), ("a3 a4 a8 a9 k3 k4 k8 k9", 1000));
+}
+
+#[test]
+fn the_swap_decision_agrees_with_most_solved_openings() {
+    let Some(table) = shared_table("solved-openings.tsv") else { return };
+    for (side, expected) in [(7, 45), (8, 31)] {
+        let rows = table.iter().filter(|row| row[0] == side.to_string());
+        assert_eq!(
+            rows.filter(|row| swaps(side, &row[1]) == (row[2] == "black")).count(),
+            expected
+        );
+    }
+}
+
 #[test]
 fn one_iteration_is_enough_to_win_or_block_at_once() {
     let threat = "0R00,0R00,0R00,B000";
