@@ -35,4 +35,6 @@ pub enum Error {
     NoClock,
     #[error("nothing has been searched yet")]
     NoSearch,
+    #[error("internal error")]
+    Internal,
 }

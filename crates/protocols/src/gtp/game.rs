@@ -5,7 +5,7 @@ use std::str::FromStr;
 use kifune_core::Colour;
 use kifune_hex::{IllegalMove, Move, NotationError, Position};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Turn {
     Move(Move),
     Resign,
@@ -23,7 +23,8 @@ impl FromStr for Turn {
 
 pub struct Game {
     position: Position,
-    earlier: Vec<Position>,
+    /// Each move, with the position before it.
+    earlier: Vec<(Move, Position)>,
     resigned: Option<Colour>,
 }
 
@@ -64,14 +65,19 @@ impl Game {
                 let is_stone = matches!(chosen, Move::Place(_));
                 let mut next = self.with_mover(if is_stone { colour } else { Colour::White });
                 next.play(chosen)?;
-                self.earlier.push(std::mem::replace(&mut self.position, next));
+                self.earlier.push((chosen, std::mem::replace(&mut self.position, next)));
             }
         }
         Ok(())
     }
 
-    /// Whether there was a turn to take back.
-    pub fn undo(&mut self) -> bool {
-        self.resigned.take().is_some() || self.earlier.pop().map(|p| self.position = p).is_some()
+    /// Returns the turn that was taken back.
+    pub fn undo(&mut self) -> Option<Turn> {
+        if self.resigned.take().is_some() {
+            return Some(Turn::Resign);
+        }
+        let chosen;
+        (chosen, self.position) = self.earlier.pop()?;
+        Some(Turn::Move(chosen))
     }
 }

@@ -2,6 +2,7 @@
 
 mod error;
 mod game;
+mod inbox;
 mod parameters;
 mod session;
 mod sgf;
@@ -9,12 +10,16 @@ mod timer;
 mod words;
 
 use std::io::{self, BufRead, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use kifune_hex::{Engine, Request};
 
-use crate::lines::{Line, Lines};
+use crate::lines::Line;
 use error::Error;
+use inbox::{Command, Letter};
 use session::Session;
 
 /// What a session starts with, before any `param_kifune`.
@@ -36,33 +41,30 @@ impl Settings {
     }
 }
 
-/// Answers commands until `quit` or the end of the input.
+/// Answers commands until `quit` or the end of the input. A thread reads ahead, so that the line
+/// `# interrupt` can end a search.
 pub fn serve(
     engine: Engine,
     settings: Settings,
-    input: impl BufRead,
+    input: impl BufRead + Send,
     mut output: impl Write,
 ) -> io::Result<()> {
     let mut session = Session::new(engine, settings);
-    let mut lines = Lines::new(input);
-    while let Some(line) = lines.next()? {
-        let Line::Text(text) = line else {
-            respond(&mut output, "", Err(Error::LineTooLong))?;
-            continue;
-        };
-        let words = words::split(&text);
-        let (id, words) = match words.split_first() {
-            None => continue,
-            Some((id, rest)) if id.bytes().all(|byte| byte.is_ascii_digit()) => (*id, rest),
-            Some(_) => ("", &words[..]),
-        };
-        let name = words.first().map_or_else(String::new, |name| name.to_ascii_lowercase());
-        respond(&mut output, id, session.execute(&name, words.get(1..).unwrap_or_default()))?;
-        if name == "quit" {
-            break;
+    thread::scope(|scope| {
+        let (post, letters) = mpsc::sync_channel(inbox::CAPACITY);
+        let reader = thread::Builder::new().spawn_scoped(scope, || inbox::read(input, post))?;
+        for Letter { line, stop } in letters {
+            let Line::Text(text) = line else {
+                respond(&mut output, "", Err(Error::LineTooLong))?;
+                continue;
+            };
+            let Some(Command { id, name, arguments }) = Command::parse(&text) else { continue };
+            // Unwinding would wait for the reader, and the reader for a controller that waits too.
+            let execute = AssertUnwindSafe(|| session.execute(&name, &arguments, &stop));
+            respond(&mut output, id, panic::catch_unwind(execute).unwrap_or(Err(Error::Internal)))?;
         }
-    }
-    Ok(())
+        reader.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
 }
 
 fn respond(output: &mut impl Write, id: &str, answer: Result<String, Error>) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kifune_hex::{Options, Request};
+use kifune_hex::{Options, Policy, Request};
 
 use super::error::Error;
 use super::words;
@@ -18,7 +18,7 @@ pub struct Parameters {
 enum Field<'a> {
     Switch(&'a mut bool),
     Count(&'a mut usize),
-    Policy(&'a mut kifune_hex::Policy),
+    Policy(&'a mut Policy),
     Level(&'a mut u8),
     Seed(&'a mut u64),
     IterationLimit(&'a mut Option<u64>),
@@ -50,11 +50,13 @@ impl Parameters {
     }
 
     pub fn list(mut self) -> String {
+        let policies: String = Policy::ALL.iter().map(|policy| format!("/{policy}")).collect();
+        let menu = format!("list{policies}");
         let lines = self.fields().map(|(name, field)| {
             let (kind, value) = match field {
                 Field::Switch(on) => ("bool", u8::from(*on).to_string()),
                 Field::Count(count) => ("string", count.to_string()),
-                Field::Policy(policy) => ("string", policy.to_string()),
+                Field::Policy(policy) => (menu.as_str(), policy.to_string()),
                 Field::Level(level) => ("string", level.to_string()),
                 Field::Seed(seed) => ("string", seed.to_string()),
                 Field::IterationLimit(limit) => ("string", limit.unwrap_or(0).to_string()),

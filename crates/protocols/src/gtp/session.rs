@@ -21,12 +21,13 @@ string/Show Board/showboard
 string/Final Score/final_score";
 
 /// Each command, with its arguments.
-const USAGES: [&str; 23] = [
+const USAGES: [&str; 24] = [
     "all_legal_moves",
     "boardsize WIDTH [HEIGHT]",
     "clear_board",
     "final_score",
     "genmove COLOUR",
+    "gogui-interrupt",
     "hexgui-analyze_commands",
     "kifune-stats",
     "kifune-visits",
@@ -70,13 +71,18 @@ impl Session {
         Session { engine, timer: Timer::new(settings.game_time), settings, game, last_search: None }
     }
 
-    pub fn execute(&mut self, name: &str, arguments: &[&str]) -> Result<String, Error> {
+    pub fn execute(
+        &mut self,
+        name: &str,
+        arguments: &[&str],
+        stop: &StopFlag,
+    ) -> Result<String, Error> {
         Ok(match (name, arguments) {
             ("name", []) => self.settings.name.clone(),
             ("version", []) => self.settings.version.clone(),
             ("protocol_version", []) => "2".into(),
             ("list_commands", []) => USAGES.map(command_name).join("\n"),
-            ("known_command", [name]) => usage(name).is_some().to_string(),
+            ("known_command", [name]) => usage(&name.to_ascii_lowercase()).is_some().to_string(),
             ("hexgui-analyze_commands", []) => ANALYZE_COMMANDS.into(),
             ("showboard", []) => format!("\n{}", self.game.position()),
             ("all_legal_moves", []) => self.legal_moves(),
@@ -84,8 +90,8 @@ impl Session {
                 Colour::Black => "B+".into(),
                 Colour::White => "W+".into(),
             },
-            ("genmove", [colour]) => self.generate_move(words::colour(colour)?)?.to_string(),
-            ("reg_genmove", [colour]) => self.search(words::colour(colour)?)?.to_string(),
+            ("genmove", [colour]) => self.generate_move(words::colour(colour)?, stop)?.to_string(),
+            ("reg_genmove", [colour]) => self.search(words::colour(colour)?, stop)?.to_string(),
             ("time_left", [colour]) => {
                 let clock = self.timer.clock(words::colour(colour)?).ok_or(Error::NoClock)?;
                 clock.remaining.as_secs_f64().to_string()
@@ -101,14 +107,15 @@ impl Session {
     /// The commands whose answer is empty.
     fn execute_silent(&mut self, name: &str, arguments: &[&str]) -> Result<(), Error> {
         match (name, arguments) {
-            ("quit", _) => {}
+            // GoGui sends an interrupt only to a program that lists this command.
+            ("quit", _) | ("gogui-interrupt", []) => {}
             ("boardsize", [side]) => self.start_on(Size::square(words::number(side)?)?),
             ("boardsize", [width, height]) => {
                 self.start_on(Size::new(words::number(width)?, words::number(height)?)?);
             }
             ("clear_board", []) => self.start_on(self.game.position().size()),
-            ("play", [colour, turn]) => self.game.play(words::colour(colour)?, turn.parse()?)?,
-            ("undo", []) => self.game.undo().then_some(()).ok_or(Error::NothingToUndo)?,
+            ("play", [colour, turn]) => self.play(words::colour(colour)?, turn.parse()?)?,
+            ("undo", []) => self.undo()?,
             ("loadsgf", [path]) => self.load(path, None)?,
             ("loadsgf", [path, before]) => self.load(path, Some(words::number(before)?))?,
             ("time_left", [colour, seconds, stones @ ..]) if stones.len() <= 1 => {
@@ -148,15 +155,31 @@ impl Session {
         moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
     }
 
-    fn generate_move(&mut self, colour: Colour) -> Result<Move, Error> {
+    /// A clock belongs to a player, so it changes colour when the players do.
+    fn play(&mut self, colour: Colour, turn: Turn) -> Result<(), Error> {
+        self.game.play(colour, turn)?;
+        if turn == Turn::Move(Move::SwapSides) {
+            self.timer.exchange();
+        }
+        Ok(())
+    }
+
+    fn undo(&mut self) -> Result<(), Error> {
+        if self.game.undo().ok_or(Error::NothingToUndo)? == Turn::Move(Move::SwapSides) {
+            self.timer.exchange();
+        }
+        Ok(())
+    }
+
+    fn generate_move(&mut self, colour: Colour, stop: &StopFlag) -> Result<Move, Error> {
         let start = Instant::now();
-        let best = self.search(colour)?;
-        self.game.play(colour, Turn::Move(best))?;
+        let best = self.search(colour, stop)?;
         self.timer.spend(colour, start.elapsed());
+        self.play(colour, Turn::Move(best))?;
         Ok(best)
     }
 
-    fn search(&mut self, colour: Colour) -> Result<Move, Error> {
+    fn search(&mut self, colour: Colour, stop: &StopFlag) -> Result<Move, Error> {
         if let Some(winner) = self.game.winner() {
             return Err(Error::GameOver(winner));
         }
@@ -164,7 +187,7 @@ impl Session {
         request.limits.clock = self.timer.clock(colour);
         let request = request.or_default_time();
         let position = self.game.with_mover(colour);
-        let report = self.engine.search(&position, &request, &StopFlag::new(), |_| {})?;
+        let report = self.engine.search(&position, &request, stop, |_| {})?;
         Ok(self.last_search.insert(report).best)
     }
 

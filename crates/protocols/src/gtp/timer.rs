@@ -51,6 +51,10 @@ impl Timer {
         });
     }
 
+    pub fn exchange(&mut self) {
+        self.now = ByColour::from_fn(|colour| self.now[!colour]);
+    }
+
     pub fn spend(&mut self, colour: Colour, spent: Duration) {
         if let Some(time) = &mut self.now[colour] {
             time.main = time.main.saturating_sub(spent);

@@ -127,10 +127,27 @@ fn each_parameter_is_set_alone_and_reaches_the_search() {
         let expected = defaults.replace(line, &format!("{kind} {name} {value}"));
         assert_eq!(last(&format!("param_kifune {name} {value};param_kifune")), expected);
     }
+    assert!(defaults.contains("\n[list/ucb/ts/rave-ucb/rave-ts] policy rave-ucb"));
     let stats = last("param_kifune iterations 77;param_kifune amaf 0;genmove b;kifune-stats");
     assert!(stats.contains("\niterations 77\n") && stats.contains("\namaf_updates 0\n"), "{stats}");
     let visits = last("genmove b;kifune-visits");
     assert_eq!(visits.split(' ').filter_map(|word| word.parse::<u64>().ok()).sum::<u64>(), 2000);
+}
+
+#[test]
+fn an_interrupt_ends_the_searches_before_it_and_no_later_one() {
+    let endless = "param_kifune iterations 2000000000;genmove b;reg_genmove w;# interrupt";
+    let stats = last(&format!("{endless};param_kifune iterations 3000;genmove w;kifune-stats"));
+    assert!(stats.contains("\niterations 3000\n"), "{stats}");
+    assert!(last("genmove b;# interrupted;kifune-stats").contains("\niterations 2000\n"));
+}
+
+#[test]
+fn the_clocks_follow_the_players_when_they_swap_sides() {
+    let opened = "time_left b 10;time_left w 20;play b a1";
+    assert_eq!(last(&format!("{opened};play w swap-sides;time_left b")), "= 20");
+    assert_eq!(last(&format!("{opened};play w swap-sides;undo;time_left b")), "= 10");
+    assert_eq!(last(&format!("{opened};play w swap-pieces;time_left b")), "= 10");
 }
 
 #[test]
