@@ -14,6 +14,8 @@ use crate::position::{IllegalMove, Position, Setup};
 pub enum NotationError {
     #[error("{0:?} is not a cell: use a letter and a number, from a1 to s19")]
     NotACell(String),
+    #[error("{0:?} is not a size: use a side such as 11, or columns and rows such as 9x7")]
+    NotASize(String),
     #[error("move {number}: {cause}")]
     InMove { number: usize, cause: Box<NotationError> },
     #[error(transparent)]
@@ -39,6 +41,19 @@ impl FromStr for Cell {
             Cell::new(number.checked_sub(1)?, column.into())
         };
         read().ok_or_else(|| NotationError::NotACell(text.chars().take(20).collect()))
+    }
+}
+
+/// A side, such as `11`, or columns and rows, such as `9x7`.
+impl FromStr for Size {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Size, NotationError> {
+        let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+        match [width, height].map(|side| side.trim().parse()) {
+            [Ok(width), Ok(height)] => Ok(Size::new(width, height)?),
+            _ => Err(NotationError::NotASize(text.chars().take(20).collect())),
+        }
     }
 }
 

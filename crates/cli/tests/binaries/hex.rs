@@ -49,10 +49,20 @@ fn predict_reports_visits_values_and_what_its_flags_switch_off() {
 fn predict_refuses_bad_input() {
     predict("--board R00,00,000 --colour B").assert_fails(1, "row 1 has 2 cells");
     predict("--board R00,0X0,000 --colour B").assert_fails(1, "'X' at row 1, column 1");
-    predict("--board R0,R0 --colour B").assert_fails(1, "the game is over");
+    predict("--board R0,R0 --colour B").assert_fails(1, "the game is over: Red has");
+    predict("--board BB,00 --colour R").assert_fails(1, "the game is over: Blue has");
     predict("--board 00,00 --colour black").assert_fails(2, "R for Red");
     predict("--board 00,00 --colour R --turn 0").assert_fails(2, "--turn");
     predict("--board 00,00 --colour R --policy best").assert_fails(2, "rave-ucb");
+}
+
+#[test]
+fn bench_takes_a_rectangle() {
+    let nodes = |size| kifune(&format!("hex bench --iterations 999 --json --size {size}")).json();
+    assert_ne!(nodes("5x7")["signature"], nodes("7X5")["signature"]);
+    assert_eq!(nodes("5x5")["signature"], nodes("5")["signature"]);
+    kifune("hex bench --size 5x").assert_fails(2, "such as 9x7");
+    kifune("hex bench --size 5x20").assert_fails(2, "2 to 19 cells");
 }
 
 /// A change here means that the search has changed, or differs on this machine.

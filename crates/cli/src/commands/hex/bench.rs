@@ -11,9 +11,9 @@ const DEFAULT_ITERATIONS: u64 = 500_000;
 /// nothing limits it)
 #[derive(clap::Args)]
 pub struct Bench {
-    /// The board's side
-    #[arg(long, value_name = "N", default_value_t = 11)]
-    size: usize,
+    /// The board's side, or its columns and rows, such as 9x7
+    #[arg(long, value_name = "N", default_value = "11")]
+    size: Size,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -23,7 +23,7 @@ pub struct Bench {
 impl Bench {
     pub fn run(self) -> anyhow::Result<()> {
         // Without the swap rule, the root runs the same policy as every other node.
-        let position = Position::new(Size::square(self.size)?, false);
+        let position = Position::new(self.size, false);
         let mut request = self.search.request();
         if request.limits.is_unlimited() {
             request.limits.nodes = Some(DEFAULT_ITERATIONS);

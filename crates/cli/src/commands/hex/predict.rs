@@ -1,3 +1,4 @@
+use anyhow::bail;
 use clap::value_parser;
 use kifune_core::{Colour, StopFlag};
 use kifune_hex::{Cell, Move, Position, Report, Setup, explain};
@@ -31,6 +32,11 @@ impl Predict {
         // A later turn with as few stones means that the swap has been used.
         setup.swap_rule = self.turn.is_none_or(|turn| turn as usize == next_turn);
         let position = Position::from_setup(&setup)?;
+        match position.winner() {
+            Some(Colour::Black) => bail!("the game is over: Red has joined top to bottom"),
+            Some(Colour::White) => bail!("the game is over: Blue has joined left to right"),
+            None => {}
+        }
         let request = self.search.request().or_default_time();
         let report = self.search.engine()?.search(&position, &request, &StopFlag::new(), |_| {})?;
         let text = match report.best {
