@@ -2,6 +2,7 @@
 
 mod analyze;
 pub mod bench;
+mod convert;
 mod doctor;
 mod eval;
 mod forbidden;
@@ -17,6 +18,7 @@ pub enum Command {
     Analyze(analyze::Analyze),
     Eval(eval::Eval),
     Forbidden(forbidden::Forbidden),
+    Convert(convert::Convert),
     Hex(hex::Hex),
     Bench(bench::Bench),
     Doctor(doctor::Doctor),
@@ -31,6 +33,7 @@ impl Command {
             Command::Analyze(command) => command.run(),
             Command::Eval(command) => command.run(),
             Command::Forbidden(command) => command.run(),
+            Command::Convert(command) => command.run(),
             Command::Hex(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::Doctor(command) => command.run(),

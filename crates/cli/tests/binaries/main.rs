@@ -2,6 +2,7 @@
 
 mod commands;
 mod config;
+mod convert;
 mod hex;
 mod pbrain;
 #[cfg(feature = "serve")]

@@ -1,0 +1,159 @@
+//! Whole files: telling their format, and the limits that all formats share.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use kifune_gomoku::Size;
+
+use crate::loss::Losses;
+use crate::{
+    Fault, Format, Game, Loss, ReadError, Record, TextEncoding, WriteError, lists, psq, renlib, sgf,
+};
+
+pub const MAX_BYTES: usize = 256 << 20;
+/// Over all games of a file. In SGF each value of a list counts too.
+pub const MAX_NODES: usize = 20_000_000;
+/// Nodes in one line of play.
+pub const MAX_DEPTH: usize = 10_000;
+pub const MAX_GAMES: usize = 1_000_000;
+
+/// What a file may leave unsaid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReadOptions {
+    /// By default the content decides.
+    pub format: Option<Format>,
+    /// The game of move strings and offsets, which name none: by default gomoku on 15x15.
+    pub game: Game,
+    /// By default the content decides.
+    pub encoding: Option<TextEncoding>,
+}
+
+impl Default for ReadOptions {
+    fn default() -> ReadOptions {
+        let game = Game::Gomoku { size: Size::STANDARD, rule: None };
+        ReadOptions { format: None, game, encoding: None }
+    }
+}
+
+/// The games of one file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Collection {
+    /// Never empty.
+    pub records: Vec<Record>,
+    pub format: Format,
+    pub encoding: TextEncoding,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Written {
+    pub bytes: Vec<u8>,
+    /// What the format could not hold, and how many of each.
+    pub losses: Vec<(Loss, usize)>,
+}
+
+pub fn read_file(path: &Path, options: &ReadOptions) -> Result<Collection, ReadError> {
+    let metadata = std::fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::other("it is a folder").into());
+    } else if metadata.len() > MAX_BYTES as u64 {
+        return Err(ReadError::TooLarge);
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    read(&bytes, options)
+}
+
+pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Collection, ReadError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    if options.format.map_or(renlib::is_library(bytes), |format| format == Format::RenLib) {
+        let (record, encoding) = renlib::read(bytes, options.encoding)?;
+        return Ok(Collection { records: vec![record], format: Format::RenLib, encoding });
+    }
+    let detected = || TextEncoding::detect(bytes, sgf::declared_encoding(bytes));
+    let encoding = options.encoding.unwrap_or_else(detected);
+    let text = encoding.decode(bytes);
+    let format = options.format.unwrap_or_else(|| format_of(&text));
+    let records = match format {
+        Format::Sgf => sgf::read(&text)?,
+        Format::Psq => vec![psq::read(&text)?],
+        _ => lists::read(&text, format, options.game)?,
+    };
+    if records.is_empty() {
+        return Err(ReadError::Empty);
+    }
+    Ok(Collection { records, format, encoding })
+}
+
+/// Text is UTF-8, except in a library whose text is Chinese: that is GBK, as RenLib expects.
+pub fn write(records: &[Record], format: Format) -> Result<Written, WriteError> {
+    let first = records.first().ok_or(WriteError::Empty)?;
+    for record in records {
+        check_spots(record)?;
+        if matches!(record.game, Game::Hex { .. }) && !matches!(format, Format::Sgf | Format::Moves)
+        {
+            return Err(WriteError::Hex(format));
+        }
+    }
+    let mut losses = Losses::default();
+    let bytes = match format {
+        Format::Sgf => sgf::write(records).into_bytes(),
+        Format::RenLib => renlib::write(records, &mut losses)?,
+        Format::Psq => {
+            losses.add(Loss::Games, records.len() - 1);
+            psq::write(first, &mut losses).into_bytes()
+        }
+        Format::Moves | Format::Offsets => lists::write(records, format, &mut losses).into_bytes(),
+    };
+    Ok(Written { bytes, losses: losses.into_list() })
+}
+
+fn format_of(text: &str) -> Format {
+    let first = lists::entries(text).next().map_or("", |(_, line)| line);
+    if psq::is_header(first) {
+        Format::Psq
+    } else if first.starts_with('(') || (!first.is_empty() && sgf::next_game(text).is_some()) {
+        Format::Sgf
+    } else if first.starts_with(|c: char| c.is_ascii_digit() || "+-".contains(c)) {
+        Format::Offsets
+    } else {
+        Format::Moves
+    }
+}
+
+/// The readers see to this, but a record can also be built by hand.
+fn check_spots(Record { game, tree }: &Record) -> Result<(), WriteError> {
+    for (id, _) in tree.walk() {
+        let (notes, played) = (tree.notes(id), tree.turn(id).and_then(|turn| turn.action.spot()));
+        let noted = notes.labels.iter().map(|l| l.0).chain(notes.setup.iter().map(|s| s.0));
+        if let Some(spot) = noted.chain(played).find(|&spot| !game.contains(spot)) {
+            return Err(WriteError::OffBoard(spot));
+        }
+    }
+    Ok(())
+}
+
+/// What a reader has taken so far, against the limits.
+#[derive(Default)]
+pub(crate) struct Tally {
+    nodes: usize,
+    games: usize,
+}
+
+impl Tally {
+    pub fn add_game(&mut self) -> Result<(), Fault> {
+        self.games += 1;
+        if self.games > MAX_GAMES { Err(Fault::TooManyGames) } else { Ok(()) }
+    }
+
+    pub fn add_node(&mut self, depth: usize) -> Result<(), Fault> {
+        if depth > MAX_DEPTH { Err(Fault::TooDeep) } else { self.add_values(1) }
+    }
+
+    pub fn add_values(&mut self, count: usize) -> Result<(), Fault> {
+        self.nodes += count;
+        if self.nodes > MAX_NODES { Err(Fault::TooManyNodes) } else { Ok(()) }
+    }
+}

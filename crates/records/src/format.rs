@@ -1,0 +1,59 @@
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// The only one that holds everything.
+    Sgf,
+    RenLib,
+    /// Piskvork's and the Gomocup judge's.
+    Psq,
+    /// One move string a line, such as `h8h9i9`.
+    Moves,
+    /// One Gomocup opening a line, such as `0,0, 1,-1`.
+    Offsets,
+}
+
+impl Format {
+    pub const ALL: [Format; 5] =
+        [Format::Sgf, Format::RenLib, Format::Psq, Format::Moves, Format::Offsets];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Format::Sgf => "sgf",
+            Format::RenLib => "lib",
+            Format::Psq => "psq",
+            Format::Moves => "moves",
+            Format::Offsets => "offsets",
+        }
+    }
+
+    /// By the extension, which is a format's name, or `txt` or `pos` for move strings.
+    pub fn of_path(path: &Path) -> Option<Format> {
+        path.extension()?.to_str()?.parse().ok()
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown format {0:?}: use sgf, lib, psq, moves or offsets")]
+pub struct UnknownFormat(String);
+
+impl FromStr for Format {
+    type Err = UnknownFormat;
+
+    fn from_str(text: &str) -> Result<Format, UnknownFormat> {
+        match &*text.trim().to_ascii_lowercase() {
+            "txt" | "pos" => Ok(Format::Moves),
+            name => (Format::ALL.into_iter().find(|format| format.name() == name))
+                .ok_or_else(|| UnknownFormat(text.to_owned())),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! One game a line: move strings, and Gomocup's offsets from the centre.
+
+use kifune_core::Colour;
+use kifune_gomoku::parse_moves;
+
+use crate::file::Tally;
+use crate::loss::Losses;
+use crate::plain::{Holds, Taken, main_line};
+use crate::{
+    Action, Fault, Format, Game, Location, Loss, NodeId, ReadError, ReadOptions, Record, text,
+};
+
+/// The lines that are neither blank nor a `#` remark.
+pub fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text::lines(text).filter(|(_, line)| !line.starts_with('#'))
+}
+
+pub fn read(text: &str, format: Format, game: Game) -> Result<Vec<Record>, ReadError> {
+    let mut tally = Tally::default();
+    let mut read_line = |line: &str| {
+        tally.add_game()?;
+        let actions = match game {
+            _ if format == Format::Offsets => offsets(line, game)?,
+            Game::Gomoku { .. } => gomoku_moves(line)?,
+            Game::Hex { .. } => hex_moves(line)?,
+        };
+        let mut board = Taken::default();
+        for (depth, &action) in (1..).zip(&actions) {
+            if let Some(spot) = action.spot().filter(|&spot| !game.contains(spot)) {
+                return Err(Fault::SizeNeeded(spot.to_string(), game.dimensions().0));
+            }
+            tally.add_node(depth)?;
+            board.take(action)?;
+        }
+        let mut record = Record::new(game);
+        record.tree.add_line(NodeId::ROOT, Colour::Black, actions);
+        Ok(record)
+    };
+    entries(text).map(|(n, line)| read_line(line).map_err(|e| e.at(Location::Line(n)))).collect()
+}
+
+fn gomoku_moves(line: &str) -> Result<Vec<Action>, Fault> {
+    Ok(parse_moves(line).map_err(Fault::invalid)?.into_iter().map(Action::from).collect())
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
+}
+
+fn hex_moves(line: &str) -> Result<Vec<Action>, Fault> {
+    let action = |word: &str| {
+        if word.eq_ignore_ascii_case("pass") {
+            return Ok(Action::Pass);
+        }
+        word.parse::<kifune_hex::Move>().map(Action::from).map_err(Fault::invalid)
+    };
+    words(line).map(action).collect()
+}
+
+fn offsets(line: &str, game: Game) -> Result<Vec<Action>, Fault> {
+    let side = game.dimensions().0;
+    let number = |word: &str| {
+        word.parse::<i16>().map_err(|_| Fault::unexpected("an offset such as -2", word))
+    };
+    let (mut words, mut actions) = (words(line), Vec::new());
+    while let Some(first) = words.next() {
+        let dx = number(first)?;
+        let dy = number(words.next().ok_or(Fault::Cut("a pair of offsets"))?)?;
+        let [column, row] = [dx, dy].map(|offset| (side / 2).checked_add_signed(offset.into()));
+        let spot = column.zip(row).and_then(|(column, row)| game.spot_from_top(column, row));
+        let spot = spot.ok_or_else(|| Fault::SizeNeeded(format!("{dx},{dy}"), side))?;
+        actions.push(Action::Place(spot));
+    }
+    Ok(actions)
+}
+
+pub fn write(records: &[Record], format: Format, losses: &mut Losses) -> String {
+    let holds = Holds { passes: format == Format::Moves, times: false, properties: &[] };
+    let mut text = String::new();
+    for record in records {
+        let (game, line) = (record.game, main_line(record, &holds, losses));
+        let is_hex = matches!(game, Game::Hex { .. });
+        losses.add(Loss::Rule, game.rule().is_some());
+        losses.add(
+            Loss::Size,
+            is_hex || game.dimensions() != ReadOptions::default().game.dimensions(),
+        );
+        let centre = game.dimensions().0 as isize / 2;
+        let words = line.iter().map(|&(action, _)| match action {
+            Action::Place(spot) if format == Format::Offsets => {
+                let row = game.row_from_top(spot) as isize;
+                format!("{},{}", spot.column() as isize - centre, row - centre)
+            }
+            _ => action.to_string(),
+        });
+        let separator = match format {
+            Format::Offsets => ", ",
+            _ if is_hex => " ",
+            _ => "",
+        };
+        text += &words.collect::<Vec<_>>().join(separator);
+        text.push('\n');
+    }
+    text
+}

@@ -1,0 +1,147 @@
+//! From a line of a record to a position under the rules.
+
+use kifune_core::{ByColour, Colour};
+use kifune_gomoku::{Move, MoveError, Position, PositionError, Rule, Setup};
+use kifune_hex::IllegalMove;
+
+use crate::{Action, Game, NodeId, Notes, Record, Spot, Turn};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    #[error("it is a Hex game, not gomoku")]
+    NotGomoku,
+    #[error("it is a gomoku game, not Hex")]
+    NotHex,
+    #[error("move {number}: {cause}")]
+    Move { number: usize, cause: MoveError },
+    #[error("move {number}: {action} is not a move of this game")]
+    Foreign { number: usize, action: Action },
+    #[error("the set-up: {0}")]
+    Setup(#[from] PositionError),
+    #[error("move {number}: {cause}")]
+    Hex { number: usize, cause: IllegalMove },
+}
+
+/// A gomoku line, played as far as the rules allow.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replay {
+    /// Its moves are those since the last set-up. A colour that skipped its turn has passed.
+    pub position: Position,
+    /// The node of each of those moves; `None` for such a pass.
+    pub nodes: Vec<Option<NodeId>>,
+    /// Why the line was not played to its end.
+    pub stopped: Option<ReplayError>,
+}
+
+impl Record {
+    /// Plays the line from the root to `node`, such as [`Tree::end`](crate::Tree::end).
+    pub fn replay(&self, node: NodeId, rule: Rule) -> Result<Replay, ReplayError> {
+        let Game::Gomoku { size, .. } = self.game else { return Err(ReplayError::NotGomoku) };
+        let position = Position::new(rule, size);
+        let mut replay = Replay { position, nodes: Vec::new(), stopped: None };
+        let mut number = 0;
+        replay.stopped = (self.tree.path(node).into_iter())
+            .try_for_each(|id| {
+                replay.set_up(self.tree.notes(id))?;
+                let Some(turn) = self.tree.turn(id) else { return Ok(()) };
+                number += 1;
+                replay.play(id, turn, number)
+            })
+            .err();
+        Ok(replay)
+    }
+
+    /// The Hex position at `node`. The swap rule is in force if the line has a swap.
+    pub fn hex_position(&self, node: NodeId) -> Result<kifune_hex::Position, ReplayError> {
+        use kifune_hex::{Move, Position, Setup};
+
+        let Game::Hex { size } = self.game else { return Err(ReplayError::NotHex) };
+        let path = self.tree.path(node);
+        let mut turns = path.iter().filter_map(|&id| self.tree.turn(id));
+        let swap_rule = turns.any(|t| matches!(t.action, Action::SwapPieces | Action::SwapSides));
+        let (mut position, mut number) = (Position::new(size, swap_rule), 0);
+        for id in path {
+            let notes = self.tree.notes(id);
+            if !notes.setup.is_empty() {
+                let old = Colour::ALL.map(|c| position.stones(c).map(move |cell| (cell.into(), c)));
+                let stones = edited(old.into_iter().flatten(), notes, Spot::cell);
+                let setup = Setup { size, stones, to_move: position.to_move(), swap_rule };
+                position = Position::from_setup(&setup)
+                    .map_err(|cause| ReplayError::Hex { number, cause })?;
+            }
+            position.set_to_move(notes.to_move.unwrap_or(position.to_move()));
+            let Some(Turn { colour, action }) = self.tree.turn(id) else { continue };
+            number += 1;
+            let next = match action {
+                Action::Place(spot) => {
+                    Move::Place(spot.cell().ok_or(ReplayError::Foreign { number, action })?)
+                }
+                Action::SwapPieces => Move::SwapPieces,
+                Action::SwapSides => Move::SwapSides,
+                Action::Pass | Action::Resign => {
+                    position.set_to_move(!colour);
+                    continue;
+                }
+            };
+            position.set_to_move(colour);
+            position.play(next).map_err(|cause| ReplayError::Hex { number, cause })?;
+        }
+        Ok(position)
+    }
+}
+
+impl Replay {
+    fn set_up(&mut self, notes: &Notes) -> Result<(), ReplayError> {
+        let old = &self.position;
+        let to_move = notes.to_move.unwrap_or(old.to_move());
+        if notes.setup.is_empty() && to_move == old.to_move() {
+            return Ok(());
+        }
+        let stones = old.stones().map(|(point, colour)| (point.into(), colour));
+        let stones = edited(stones, notes, |spot| Some(spot.point()));
+        // A diagram seldom says whose turn it is, but one more black stone does.
+        let black_leads = stones[Colour::Black].len() == stones[Colour::White].len() + 1;
+        let to_move = if notes.to_move.is_none() && black_leads { Colour::White } else { to_move };
+        let setup = Setup { rule: old.rule(), size: old.size(), stones, dead: Vec::new(), to_move };
+        self.position = Position::from_setup(&setup)?;
+        self.nodes.clear();
+        Ok(())
+    }
+
+    fn play(&mut self, node: NodeId, turn: Turn, number: usize) -> Result<(), ReplayError> {
+        let next = match turn.action {
+            Action::Place(spot) => Move::Place(spot.point()),
+            Action::Pass => Move::Pass,
+            Action::Resign => return Ok(()),
+            action => return Err(ReplayError::Foreign { number, action }),
+        };
+        let refusal = |cause| ReplayError::Move { number, cause };
+        if turn.colour != self.position.to_move() {
+            if matches!(self.position.moves().last(), None | Some(Move::Pass)) {
+                self.set_up(&Notes { to_move: Some(turn.colour), ..Notes::default() })?;
+            } else {
+                self.position.play(Move::Pass).map_err(refusal)?;
+                self.nodes.push(None);
+            }
+        }
+        self.position.play(next).map_err(refusal)?;
+        self.nodes.push(Some(node));
+        Ok(())
+    }
+}
+
+/// The stones after a node's set-up.
+fn edited<T>(
+    stones: impl Iterator<Item = (Spot, Colour)>,
+    notes: &Notes,
+    convert: impl Fn(Spot) -> Option<T>,
+) -> ByColour<Vec<T>> {
+    let old = stones.map(|(spot, colour)| (spot, Some(colour)));
+    let mut board = std::collections::BTreeMap::new();
+    board.extend(old.chain(notes.setup.iter().copied()));
+    ByColour::from_fn(|colour| {
+        let own = board.iter().filter(|&(_, &stone)| stone == Some(colour));
+        own.filter_map(|(&spot, _)| convert(spot)).collect()
+    })
+}
