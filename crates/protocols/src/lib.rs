@@ -3,3 +3,4 @@
 pub mod gomocup;
 pub mod gtp;
 mod lines;
+pub mod link;

@@ -14,15 +14,16 @@ pub struct Lines<R> {
     input: R,
     /// Set while the rest of a refused line is being thrown away.
     discarding: bool,
+    after_cr: bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R) -> Self {
-        Lines { input, discarding: false }
+        Lines { input, discarding: false, after_cr: false }
     }
 
-    /// `None` at the end of the input. CRLF counts as two endings: waiting to see whether an LF
-    /// follows would stall a manager that sends CR alone.
+    /// `None` at the end of the input. The LF of a CRLF is left for the next call: waiting to see
+    /// whether one follows would stall a manager that sends CR alone.
     pub fn next(&mut self) -> io::Result<Option<Line>> {
         let mut line = Vec::new();
         loop {
@@ -33,7 +34,12 @@ impl<R: BufRead> Lines<R> {
             if buffer.is_empty() {
                 return Ok((!line.is_empty()).then(|| text(&line)));
             }
+            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
             let ending = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+            self.after_cr = ending.is_some_and(|at| buffer[at] == b'\r');
             let length = ending.unwrap_or(buffer.len());
             if !self.discarding {
                 line.extend_from_slice(&buffer[..length]);

@@ -4,6 +4,7 @@
 //! and during a search looks ahead in the queue for a reason to stop, so none is ever dropped.
 
 mod brain;
+pub mod client;
 mod command;
 mod game;
 mod inbox;

@@ -1,5 +1,6 @@
 //! The engine side of GTP for Hex, in HexGui's dialect.
 
+pub mod client;
 mod error;
 mod game;
 mod inbox;
