@@ -1,6 +1,7 @@
 //! The subcommands of `kifune`, one a file.
 
 mod analyze;
+mod arena;
 pub mod bench;
 mod convert;
 mod doctor;
@@ -20,6 +21,7 @@ pub enum Command {
     Forbidden(forbidden::Forbidden),
     Convert(convert::Convert),
     Hex(hex::Hex),
+    Arena(arena::Arena),
     Bench(bench::Bench),
     Doctor(doctor::Doctor),
     Selfplay(selfplay::Selfplay),
@@ -35,6 +37,7 @@ impl Command {
             Command::Forbidden(command) => command.run(),
             Command::Convert(command) => command.run(),
             Command::Hex(command) => command.run(),
+            Command::Arena(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::Doctor(command) => command.run(),
             Command::Selfplay(command) => command.run(),

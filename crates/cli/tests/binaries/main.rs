@@ -1,5 +1,6 @@
 //! The real binaries, run as a user or a match manager runs them. Searches are limited by nodes.
 
+mod arena;
 mod commands;
 mod config;
 mod convert;

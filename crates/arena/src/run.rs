@@ -1,0 +1,284 @@
+//! Playing a plan through, on any number of workers.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use kifune_core::StopFlag;
+use kifune_protocols::link::Fault;
+
+use crate::engine::{Engine, Launch};
+use crate::game::{Played, Table};
+use crate::halt::Halt;
+use crate::plan::{Plan, Shards};
+use crate::record::{Fixture, Record};
+use crate::standing::Standing;
+use crate::store::{Archive, Header, Journal, Lock};
+use crate::{Config, Error, Rules};
+
+/// Makes a near-level opening, as stones with spaces between, from the rules and a seed alone.
+pub type Balancer = dyn Fn(Rules, u64) -> String + Sync;
+
+/// How a run is carried out. None of this changes which games the plan has.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Goes on with the run in the folder, or begins it if there is none.
+    pub resume: bool,
+    /// Games at a time; at least one is played.
+    pub concurrency: usize,
+    /// Games in progress at this limit are dropped, and played again on resuming.
+    pub max_wall: Option<Duration>,
+    pub shards: Shards,
+    /// Keeps every line to and from the engines, in a file for each game.
+    pub transcripts: bool,
+    /// Ends the run as the wall limit does.
+    pub interrupt: Arc<AtomicBool>,
+    pub balancer: Option<Box<Balancer>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Something that the user should know, such as a forfeit.
+    Note(String),
+    Progress {
+        completed: u64,
+        planned: u64,
+        score: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// Every match is played out, or decided by its sequential test.
+    Finished,
+    WallLimit,
+    Interrupted,
+}
+
+struct Run<'a> {
+    plan: Plan,
+    launches: Vec<Launch>,
+    folder: &'a Path,
+    options: &'a Options,
+    halt: Halt,
+    planned: u64,
+    ledger: Mutex<Ledger>,
+    report: &'a (dyn Fn(Event) + Sync),
+}
+
+struct Ledger {
+    journal: Journal,
+    standings: Vec<Standing>,
+    /// Counts through the games of all matches, a pair of each in turn.
+    next: usize,
+}
+
+/// Plays the games that `config` describes and `folder` lacks. No engine outlives the call.
+pub fn run(
+    config: &Config,
+    folder: &Path,
+    options: &Options,
+    report: &(dyn Fn(Event) + Sync),
+) -> Result<Stop, Error> {
+    let deadline = options.max_wall.and_then(|limit| Instant::now().checked_add(limit));
+    let halt =
+        Halt { interrupt: Arc::clone(&options.interrupt), deadline, failure: StopFlag::new() };
+    let (mut plan, launches) = config.resolve(options.balancer.as_deref())?;
+    if Archive::exists(folder) && !options.resume {
+        return Err(Error::content(
+            folder,
+            "it holds a run: add --resume, or choose another folder",
+        ));
+    }
+    introduce(&mut plan, &launches, &halt, report)?;
+    let commands = launches.iter().map(Launch::describe).collect();
+    let mut header = Header::new(plan, options.shards.clone(), commands);
+    let ledger = open_ledger(folder, &mut header, report)?;
+    let planned = ledger.standings.iter().map(Standing::planned).sum();
+    let (plan, ledger) = (header.plan, Mutex::new(ledger));
+    let run = Run { plan, launches, folder, options, halt, planned, ledger, report };
+    run.report_progress(&run.ledger(), 0);
+    thread::scope(|scope| {
+        let work = || run.work().inspect_err(|_| run.halt.failure.stop());
+        let workers: Vec<_> = (0..options.concurrency.max(1)).map(|_| scope.spawn(work)).collect();
+        let mut results = workers.into_iter().map(|worker| worker.join());
+        results
+            .try_for_each(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })?;
+    run.ledger().next = 0;
+    Ok(match run.next_fixture() {
+        None => Stop::Finished,
+        Some(_) if run.halt.is_interrupted() => Stop::Interrupted,
+        Some(_) => Stop::WallLimit,
+    })
+}
+
+/// Starts each engine once. One that refuses the settings is a mistake in the config, and no game
+/// is played; any other failure is the engine's own, and costs it games.
+fn introduce(
+    plan: &mut Plan,
+    launches: &[Launch],
+    halt: &Halt,
+    report: &dyn Fn(Event),
+) -> Result<(), Error> {
+    let (rules, seed) = (plan.rules, plan.pair_seed(0));
+    for (player, launch) in plan.players.iter_mut().zip(launches) {
+        let mut engine = Engine::spawn(player, launch, rules, seed, halt)?;
+        let answer = engine.begin(seed, false);
+        let failure = match &answer {
+            Ok(_) | Err(Fault::Interrupted) => None,
+            Err(Fault::Refusal(cause)) => return Err(Error::engine(&player.name, cause)),
+            Err(Fault::Closed) => Some(engine.process.describe_exit()),
+            Err(fault) => Some(fault.to_string()),
+        };
+        match failure {
+            None => engine.quit(),
+            Some(cause) => {
+                drop(engine);
+                report(Event::Note(format!("{} did not start: {cause}", player.name)));
+            }
+        }
+        player.about = answer.ok();
+    }
+    Ok(())
+}
+
+fn open_ledger(
+    folder: &Path,
+    header: &mut Header,
+    report: &dyn Fn(Event),
+) -> Result<Ledger, Error> {
+    let lock = Lock::take(folder)?;
+    if !Archive::exists(folder) {
+        let standings = Standing::for_plan(&header.plan, &header.shards);
+        return Ok(Ledger {
+            journal: Journal::create(lock, header, |_| Ok(()))?,
+            standings,
+            next: 0,
+        });
+    }
+    let archive = Archive::open(folder)?;
+    let stored = &archive.header;
+    let changed = stored.plan.differences(&header.plan);
+    if !changed.is_empty() {
+        let cause = format!("cannot resume, since the config has changed: {}", changed.join(", "));
+        return Err(Error::content(folder, cause));
+    }
+    if stored.shards != header.shards && !(stored.shards.is_whole() && header.shards.is_whole()) {
+        return Err(Error::content(
+            folder,
+            format!("it holds {}, not {}", stored.shards, header.shards),
+        ));
+    }
+    for (player, stored) in header.plan.players.iter_mut().zip(&stored.plan.players) {
+        player.about = player.about.take().or_else(|| stored.about.clone());
+    }
+    let (standings, survey) = archive.read(|_| Ok(()))?;
+    for cut in &survey.cuts {
+        report(Event::Note(format!("{cut}; what is missing will be played")));
+    }
+    Ok(Ledger { journal: Journal::resume(lock, archive, &survey)?, standings, next: 0 })
+}
+
+impl Run<'_> {
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self) -> Result<(), Error> {
+        let mut table =
+            Table::new(&self.plan, &self.launches, &self.halt, self.options.transcripts);
+        let mut replay = None;
+        while !self.halt.is_due() {
+            let Some(fixture) = replay.or_else(|| self.next_fixture()) else { break };
+            let Some(played) = table.play(fixture, self.opening(fixture.pair()))? else { break };
+            replay = self.store(played)?;
+        }
+        table.clear();
+        Ok(())
+    }
+
+    fn next_fixture(&self) -> Option<Fixture> {
+        let (mut ledger, matches) = (self.ledger(), self.plan.matches.len());
+        while ledger.next < self.plan.games.next_multiple_of(2) * matches {
+            let (pairs, leg) = (ledger.next / 2, ledger.next % 2);
+            let (match_index, game) = (pairs % matches, pairs / matches * 2 + leg);
+            ledger.next += 1;
+            let standing = &ledger.standings[match_index];
+            // A shard sees only part of the evidence, so it plays on.
+            let is_decided = standing.verdict.is_some() && self.options.shards.is_whole();
+            if let Some(attempt) = standing.next_attempt(game).filter(|_| !is_decided) {
+                return Some(Fixture { match_index, game, attempt });
+            }
+        }
+        None
+    }
+
+    fn opening(&self, pair: usize) -> String {
+        match (self.plan.opening(pair), &self.options.balancer) {
+            (None, Some(balancer)) => balancer(self.plan.rules, self.plan.pair_seed(pair)),
+            (listed, _) => listed.unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// Returns the game's next attempt, if it is to be played again.
+    fn store(&self, Played { mut record, transcript }: Played) -> Result<Option<Fixture>, Error> {
+        let fixture = record.fixture;
+        if let Some(text) = transcript {
+            let path = self.transcript_path(fixture);
+            let folder = path.parent().unwrap_or(self.folder);
+            fs::create_dir_all(folder)
+                .and_then(|()| fs::write(&path, text))
+                .map_err(Error::io(&path))?;
+        }
+        let mut ledger = self.ledger();
+        // After a failed write, another record would bury the broken line in mid-file.
+        if self.halt.failure.is_stopped() {
+            return Ok(None);
+        }
+        let written = ledger.journal.append(&mut record).and_then(|()| ledger.journal.commit());
+        written.inspect_err(|_| self.halt.failure.stop())?;
+        Standing::admit(&mut ledger.standings, &record)
+            .map_err(|e| Error::content(self.folder, e))?;
+        let attempt = ledger.standings[fixture.match_index].next_attempt(fixture.game);
+        if record.ending.is_forfeit() {
+            (self.report)(Event::Note(describe_forfeit(&record, attempt.is_some())));
+        }
+        self.report_progress(&ledger, fixture.match_index);
+        Ok(attempt.map(|attempt| Fixture { attempt, ..fixture }))
+    }
+
+    fn transcript_path(&self, Fixture { match_index, game, attempt }: Fixture) -> PathBuf {
+        self.folder.join("transcripts").join(format!("{match_index}-{game}-{attempt}.txt"))
+    }
+
+    fn report_progress(&self, ledger: &Ledger, match_index: usize) {
+        let standing = &ledger.standings[match_index];
+        let [first, second] = self.plan.matches[match_index].map(|p| &self.plan.players[p].name);
+        let [losses, draws, wins] = standing.results;
+        let mut score = format!("{first} +{wins} ={draws} -{losses} {second}");
+        if let games @ 1.. = standing.completed() {
+            score += &format!(", {:.1}%", 50.0 * (2 * wins + draws) as f64 / games as f64);
+        }
+        if let Some(sprt) = self.plan.sprt {
+            score += &format!(", LLR {:.2}", sprt.log_likelihood_ratio(&standing.tested));
+        }
+        let completed = ledger.standings.iter().map(Standing::completed).sum();
+        (self.report)(Event::Progress { completed, planned: self.planned, score });
+    }
+}
+
+fn describe_forfeit(record: &Record, is_replayed: bool) -> String {
+    let loser = &record.players[usize::from(record.winner == Some(0))].name;
+    let sequel = match (record.void, is_replayed) {
+        (false, _) => "",
+        (true, true) => "; the game is played again",
+        (true, false) => "; the game is given up",
+    };
+    format!("{}: {} by {loser}: {}{sequel}", record.fixture, record.ending, record.detail)
+}

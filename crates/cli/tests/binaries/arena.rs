@@ -1,0 +1,231 @@
+//! `kifune arena`, with Kifune's own engines. The arena's crate tests it with scripted ones.
+
+use std::fs;
+use std::process::Child;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use serde_json::json;
+
+use super::*;
+
+const HEX_MATCH: &str = "
+    game = 'hex'
+    size = 6
+    swap = true
+    games = 60
+    ablate = ['bridge_defence']
+    clock.nodes = 100
+    [[engine]]
+    command = '${kifune} hex gtp'
+";
+
+fn arena(arguments: &str, folder: &Path) -> Run {
+    run(KIFUNE, &format!("arena {arguments}"), folder, b"")
+}
+
+fn start(arguments: &str, folder: &Path) -> Child {
+    let mut command = Command::new(KIFUNE);
+    command.arg("arena").args(arguments.split(' ')).current_dir(folder);
+    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
+        sleep(Duration::from_millis(1));
+    }
+}
+
+fn lines(run: &Path) -> Vec<String> {
+    fs::read_to_string(run.join("games.jsonl"))
+        .unwrap_or_default()
+        .lines()
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The records, without what depends on when they were played.
+fn games(run: &Path) -> Vec<String> {
+    let timeless = |line: String| {
+        let mut record = serde_json::from_str::<Value>(&line).unwrap()["record"].take();
+        record["turns"].as_array_mut().unwrap().iter_mut().for_each(|turn| turn[2] = json!(0));
+        (record["serial"], record["finished"]) = (json!(0), json!(0));
+        record.to_string()
+    };
+    let mut games: Vec<_> = lines(run).into_iter().map(timeless).collect();
+    games.sort();
+    games
+}
+
+#[test]
+fn a_run_killed_twenty_times_ends_with_the_games_of_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, mut random) = (folder.path(), Pcg64Mcg::seed_from_u64(1));
+    fs::write(folder.join("match.toml"), HEX_MATCH).unwrap();
+    assert_eq!(
+        arena("run --config match.toml --output whole --json", folder).json()["completed"],
+        60
+    );
+
+    let command = "run --config match.toml --output broken --resume --concurrency 2";
+    let mut kills = 0;
+    while kills < 20 {
+        let (before, mut child) = (lines(&folder.join("broken")).len(), start(command, folder));
+        // One kill in four comes during start-up, and the others while games are being recorded.
+        if kills % 4 != 0 {
+            let is_recording = || lines(&folder.join("broken")).len() > before;
+            wait_until("a game is recorded", || {
+                is_recording() || child.try_wait().unwrap().is_some()
+            });
+        }
+        sleep(Duration::from_micros(
+            random.random_range(0..if kills % 4 == 0 { 100_000 } else { 10_000 }),
+        ));
+        child.kill().unwrap();
+        if child.wait().unwrap().success() {
+            // A fast machine has played the match out, and needs another for the remaining kills.
+            assert_eq!(games(&folder.join("broken")), games(&folder.join("whole")));
+            fs::remove_dir_all(folder.join("broken")).unwrap();
+        } else {
+            kills += 1;
+        }
+    }
+    assert_eq!(arena(&format!("{command} --json"), folder).json()["completed"], 60);
+    assert_eq!(games(&folder.join("broken")), games(&folder.join("whole")));
+    assert_eq!(
+        arena("verify broken --json", folder).json(),
+        json!({"verified": 60, "problems": []})
+    );
+}
+
+#[test]
+fn a_quick_match_in_shards_is_merged_reported_and_verified() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let quick = "run --game gomoku --engine ${pbrain} --engine ${pbrain} --size 9 --games 4 --nodes 200 --json";
+    for (shard, output) in [("1/1", "whole"), ("1/2", "one"), ("2/2", "two")] {
+        assert_eq!(
+            arena(&format!("{quick} --shard {shard} --output {output}"), folder).json()["forfeits"],
+            0
+        );
+    }
+    arena("merge one two --output both --json", folder).json();
+    assert_eq!(games(&folder.join("both")), games(&folder.join("whole")));
+    let report = arena("report both --json", folder).json();
+    assert_eq!(
+        (&report["completed"], &report["players"][1]["name"]),
+        (&json!(4), &json!("pbrain-kifune-2"))
+    );
+    assert_eq!(
+        (&report["matches"][0]["identical_pairs"], &report["matches"][0]["repeated_pairs"]),
+        (&json!(2), &json!(0))
+    );
+    assert!(report["players"][0]["about"].as_str().unwrap().contains("network="));
+    assert!(folder.join("both/report/report.html").exists());
+
+    arena(&format!("{quick} --output whole --resume --seed 1"), folder)
+        .assert_fails(1, "has changed: seed");
+    fs::write(folder.join("both/games.jsonl"), lines(&folder.join("both"))[0].clone()).unwrap();
+    let verdict = arena("verify both", folder);
+    verdict.assert_fails(1, "both is damaged");
+    assert!(verdict.stdout.contains("records 2 to 4 are missing"), "{}", verdict.stdout);
+    arena("run --game gomoku --output x", folder).assert_fails(2, "--engine");
+}
+
+#[test]
+fn the_match_engine_plays_under_each_swap_rule() {
+    for (swap, first_stones) in [("swap1", 1), ("swap", 3), ("swap2", 3)] {
+        let folder = tempfile::tempdir().unwrap();
+        let engines = "--engine ${pbrain} --engine ${pbrain}";
+        let command = format!(
+            "run --game gomoku {engines} --swap {swap} --draw-after 10 --games 3 --nodes 200 --output run --json"
+        );
+        assert_eq!(arena(&command, folder.path()).json()["forfeits"], 0, "{swap}");
+        let record: Value = serde_json::from_str(&games(&folder.path().join("run"))[0]).unwrap();
+        assert_eq!(record["turns"][0][1].as_str().unwrap().split(' ').count(), first_stones);
+    }
+}
+
+#[test]
+fn generated_openings_are_distinct_and_follow_the_seed() {
+    for game in ["gomoku --rule renju", "hex"] {
+        let openings = |seed| {
+            let json = kifune(&format!(
+                "arena openings --game {game} --count 4 --nodes 200 --seed {seed} --json"
+            ))
+            .json();
+            serde_json::from_value::<std::collections::BTreeSet<String>>(json["openings"].clone())
+                .unwrap()
+        };
+        let first = openings(1);
+        assert!(first.len() == 4 && first == openings(1) && first != openings(2), "{game}");
+    }
+    kifune("arena openings --game hex --size 2 --nodes 10").assert_fails(1, "this board gave only");
+}
+
+#[test]
+fn the_committed_configs_of_our_own_engines_run() {
+    let configs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../benchmarks/arena");
+    for (name, base, matches) in [
+        ("hex-policies", "", 4),
+        ("hex-ablations", "", 5),
+        ("hex-change", "${kifune}", 1),
+        ("gomoku-change", "${pbrain}", 1),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let config = fs::read_to_string(configs.join(format!("{name}.toml"))).unwrap();
+        fs::write(folder.path().join("match.toml"), config.replace("${base}", base)).unwrap();
+        let report = arena(
+            "run --config match.toml --size 5 --games 1 --nodes 50 --output run --json",
+            folder.path(),
+        )
+        .json();
+        assert_eq!(
+            (&report["completed"], &report["forfeits"]),
+            (&json!(matches), &json!(0)),
+            "{name}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_engine_outlives_an_interrupt() {
+    // Only Linux can also see to that when the arena is killed outright.
+    for signal in
+        ["INT", "TERM", "KILL"].into_iter().filter(|&s| s != "KILL" || cfg!(target_os = "linux"))
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        let engine = "[[engine]]\ncommand = ['sh', '-c', 'echo $$ >> pids; exec sleep 60']\n";
+        fs::write(
+            folder.join("match.toml"),
+            format!("game = 'hex'\nswap = true\n{engine}{engine}"),
+        )
+        .unwrap();
+        let mut child = start("run --config match.toml --output run", folder);
+        let pids = || fs::read_to_string(folder.join("pids")).unwrap_or_default();
+        wait_until("an engine starts", || pids().ends_with('\n'));
+        let shell = |script: String| Command::new("sh").args(["-c", &script]).output().unwrap();
+        assert!(shell(format!("kill -{signal} {}", child.id())).status.success());
+        assert_eq!(child.wait().unwrap().code(), (signal != "KILL").then_some(1));
+        for pid in pids().lines() {
+            // An orphan stays a zombie until something reaps it.
+            let is_zombie = || {
+                fs::read_to_string(format!("/proc/{pid}/stat"))
+                    .is_ok_and(|stat| stat.contains(") Z"))
+            };
+            let start = Instant::now();
+            while shell(format!("kill -0 {pid}")).status.success() && !is_zombie() {
+                assert!(
+                    start.elapsed() < Duration::from_secs(20),
+                    "{signal} left an engine running"
+                );
+            }
+        }
+    }
+}
