@@ -13,13 +13,22 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from gomocup import BenchmarkError
 
 
-def measure(command: list[str | Path]) -> tuple[str, float, float]:
-    """The output, the seconds, and the peak memory in MB."""
+@dataclass(frozen=True)
+class Cost:
+    output: str
+    seconds: float
+    cpu_seconds: float
+    """Of the command and of the engines that it started."""
+    megabytes: float
+
+
+def measure(command: list[str | Path]) -> Cost:
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
@@ -28,7 +37,8 @@ def measure(command: list[str | Path]) -> tuple[str, float, float]:
     if status != 0:
         raise BenchmarkError(f"{command[0]} failed")
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return output, time.perf_counter() - start, peak_bytes / 1e6
+    seconds = time.perf_counter() - start
+    return Cost(output, seconds, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
 
 
 def repeat(run: Path, copy: Path, games: int) -> None:
@@ -62,18 +72,18 @@ def main() -> None:
         mock = shlex.quote(str(args.mock.resolve()))
         command = [args.kifune, "arena", "run", "--game=gomoku", "--openings=empty", "--json"]
         command += [f"--engine={mock} seed={prefix}{{seed}}" for prefix in ("", "1")]
-        output, seconds, _ = measure([*command, f"--games={args.games}", f"--output={run}"])
-        moves = sum(side["replies"] for side in json.loads(output)["matches"][0]["players"])
+        play = measure([*command, f"--games={args.games}", f"--output={run}"])
+        moves = sum(side["replies"] for side in json.loads(play.output)["matches"][0]["players"])
         repeat(run, copy, args.report_games)
-        output, report_seconds, megabytes = measure(
-            [args.kifune, "arena", "report", copy, "--json"]
-        )
+        report = measure([args.kifune, "arena", "report", copy, "--json"])
     figures = {
         "moves_a_game": round(moves / args.games, 1),
-        "milliseconds_a_move": round(1000 * seconds / moves, 3),
-        "report_games": json.loads(output)["completed"],
-        "report_seconds": round(report_seconds, 2),
-        "report_megabytes": round(megabytes),
+        "milliseconds_a_move": round(1000 * play.seconds / moves, 3),
+        "cpu_milliseconds_a_move": round(1000 * play.cpu_seconds / moves, 3),
+        "report_games": json.loads(report.output)["completed"],
+        "report_seconds": round(report.seconds, 2),
+        "report_cpu_seconds": round(report.cpu_seconds, 2),
+        "report_megabytes": round(report.megabytes),
     }
     print(json.dumps(figures, indent=2))
 

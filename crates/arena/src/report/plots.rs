@@ -4,7 +4,7 @@ use std::error::Error;
 
 use plotters::prelude::{
     BLACK, ChartBuilder, Circle, Color, IntoDrawingArea, LineSeries, PathElement, RGBColor,
-    SVGBackend, SeriesLabelPosition, Text, WHITE,
+    SVGBackend, Text, WHITE,
 };
 use plotters::style::TextStyle;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -13,6 +13,8 @@ use super::Summary;
 
 const WIDTH: u32 = 760;
 const ROW_HEIGHT: u32 = 28;
+const TREND_HEIGHT: u32 = 340;
+const LEGEND_ROW: u32 = 20;
 const FONT: (&str, u32) = ("sans-serif", 16);
 const TITLE_FONT: (&str, u32) = ("sans-serif", 20);
 const GRID: RGBColor = RGBColor(225, 225, 225);
@@ -147,7 +149,9 @@ fn bars(title: &str, rows: &[Row], axis: &Axis) -> Drawn {
 fn score_over_time(summary: &Summary) -> Drawn {
     let mut svg = String::new();
     {
-        let area = SVGBackend::with_string(&mut svg, (WIDTH, 360)).into_drawing_area();
+        let legend_height = LEGEND_ROW * summary.matches.len().min(COLOURS.len()) as u32;
+        let size = (WIDTH, TREND_HEIGHT + legend_height);
+        let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         area.fill(&WHITE)?;
         let pairs = summary.matches.iter().map(|m| m.pairs.count()).max().unwrap_or(0).max(2);
         let title = match summary.matches.len() > COLOURS.len() {
@@ -158,6 +162,7 @@ fn score_over_time(summary: &Summary) -> Drawn {
             .caption(title, TITLE_FONT)
             .margin(12)
             .margin_right(30)
+            .margin_bottom(12 + legend_height)
             .x_label_area_size(48)
             .y_label_area_size(52)
             .build_cartesian_2d(0.0..pairs as f64, 0.0..1.0)?;
@@ -169,20 +174,13 @@ fn score_over_time(summary: &Summary) -> Drawn {
             .x_desc("pairs")
             .draw()?;
         chart.draw_series([PathElement::new([(0.0, 0.5), (pairs as f64, 0.5)], GREY)])?;
-        for (m, colour) in summary.matches.iter().zip(COLOURS) {
-            let style = colour.stroke_width(2);
-            (chart.draw_series(LineSeries::new(m.trend.iter().copied(), style))?)
-                .label(m.title())
-                .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], style));
+        let label_style = TextStyle::from(FONT).pos(Pos::new(HPos::Left, VPos::Center));
+        for (row, (m, colour)) in (0..).zip(summary.matches.iter().zip(COLOURS)) {
+            let (style, level) = (colour.stroke_width(2), (TREND_HEIGHT + LEGEND_ROW * row) as i32);
+            chart.draw_series(LineSeries::new(m.trend.iter().copied(), style))?;
+            area.draw(&PathElement::new([(64, level), (84, level)], style))?;
+            area.draw(&Text::new(m.title(), (92, level), label_style.clone()))?;
         }
-        let is_ahead = summary.matches.iter().filter_map(|m| m.score).all(|score| score > 0.25);
-        (chart.configure_series_labels().label_font(FONT).background_style(WHITE.mix(0.85)))
-            .position(if is_ahead {
-                SeriesLabelPosition::LowerRight
-            } else {
-                SeriesLabelPosition::UpperRight
-            })
-            .draw()?;
         area.present()?;
     }
     Ok(svg)

@@ -1,5 +1,6 @@
 //! The report as tables, which the text, Markdown and HTML forms all show.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::gather::Endings;
@@ -81,7 +82,11 @@ pub fn tables(summary: &Summary) -> Vec<Table> {
             &["Match", "Positions", "First's mean ms", "Second's mean ms", "Median ratio"],
             by_match(shared_positions),
         ),
-        table("Counters, a reply", &["Match", "Player", "Means"], by_side(counters)),
+        table(
+            "The engines' counters, a reply",
+            &["Match", "Counter", "First", "Second"],
+            summary.matches.iter().flat_map(counters).collect(),
+        ),
         table(
             "Players",
             &["Name", "Games", "Score", "Clock", "Options", "SHA-256", "About"],
@@ -147,10 +152,14 @@ fn shared_positions(m: &MatchSummary) -> Option<Vec<String>> {
     Some([shared.count.to_string()].into_iter().chain(figures).collect())
 }
 
-fn counters(_: &MatchSummary, side: &Side) -> Vec<Vec<String>> {
-    let mean = |total: u64| number(Some(total as f64 / side.times.replies.max(1) as f64));
-    let means = side.counters.iter().map(|(name, &total)| format!("{name} {}", mean(total)));
-    (!side.counters.is_empty()).then(|| vec![list(means)]).into_iter().collect()
+fn counters(m: &MatchSummary) -> impl Iterator<Item = Vec<String>> {
+    let names: BTreeSet<_> = m.players.iter().flat_map(|side| side.counters.keys()).collect();
+    names.into_iter().map(|name| {
+        let means = m.players.iter().map(|side| {
+            side.counters.get(name).map(|&total| total as f64 / side.times.replies.max(1) as f64)
+        });
+        [m.title(), name.clone()].into_iter().chain(means.map(number)).collect()
+    })
 }
 
 fn players(summary: &Summary) -> Vec<Vec<String>> {

@@ -45,7 +45,10 @@ function line([x1, y1], [x2, y2], stroke = "#7a6840", thickness = 0.03) {
 /** @param {number[]} centre */
 function hexagon([x, y]) {
   const corners = [1, 3, 5, 7, 9, 11].map((sixth) => (sixth * Math.PI) / 6);
-  const points = corners.map((a) => [x + Math.cos(a) / Math.sqrt(3), y + Math.sin(a) / Math.sqrt(3)]);
+  const points = corners.map((a) => [
+    x + Math.cos(a) / Math.sqrt(3),
+    y + Math.sin(a) / Math.sqrt(3),
+  ]);
   draw("polygon", { points: points.join(" "), fill: "none", stroke: "#7a6840" });
 }
 
@@ -70,6 +73,7 @@ function drawGrid() {
 
 /** @param {Ply[]} plies */
 function stonesAfter(plies) {
+  /** @type {{column: number, row: number, colour: number, number: number}[]} */
   const stones = [];
   for (const [index, [colour, text]] of plies.entries()) {
     const [column, row] = [text.charCodeAt(0) - 97, Number(text.slice(1)) - 1];
@@ -114,7 +118,10 @@ function step(moves) {
 }
 
 const [farX, farY] = isHex ? place(width, height) : [width - 1, height];
-board.setAttribute("viewBox", isHex ? `-2 -1.6 ${farX + 2.2} ${farY + 1.8}` : `-1.4 -0.8 ${farX + 2.2} ${farY + 1.2}`);
+board.setAttribute(
+  "viewBox",
+  isHex ? `-2 -1.6 ${farX + 2.2} ${farY + 1.8}` : `-1.4 -0.8 ${farX + 2.2} ${farY + 1.2}`,
+);
 chooser.append(...games.map((game, index) => new Option(game.title, String(index))));
 chooser.addEventListener("change", choose);
 slider.addEventListener("input", show);

@@ -46,7 +46,7 @@ fn games_are_exported_with_their_text_kept_as_text() {
     assert_has(&sgf, "RE[W+]");
     assert_has(file("games.csv"), ",\"'=a]\\</script><b>,\"\"\",b,black,five,");
     assert_has(file("matches.csv"), ",b,2,0,2,0,0,0,0,0,1.0000,,,0.3424,1.0000,\n");
-    assert_has(file("report.txt"), "nodes 10.0");
+    assert_has(file("report.txt"), "nodes    10.0   10.0");
     assert_has(file("report.md"), "| =a]\\\\\\</script>\\<b>,\" v b | 2 | 2 |");
 
     let page = file("report.html");
