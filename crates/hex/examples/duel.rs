@@ -2,9 +2,11 @@
 //!
 //!     cargo run --release -p kifune-hex --example duel -- rave-ucb:4000 rave-ts:2000 50
 //!
-//! The last number counts pairs. Both games of a pair start from one random first stone.
+//! A policy may end in `+knowledge`. The last number counts pairs.
+//! Both games of a pair start from one random first stone.
 
 use std::error::Error;
+use std::time::Duration;
 
 use kifune_core::{Colour, StopFlag};
 use kifune_hex::{Engine, Options, Position, Request, Size};
@@ -16,13 +18,19 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 struct Player {
     engine: Engine,
     iterations: u64,
+    thought: Duration,
 }
 
 fn player(text: &str) -> Fallible<Player> {
     let (policy, iterations) = text.split_once(':').ok_or("a player is POLICY:ITERATIONS")?;
     let mut options = Options::default();
-    options.policy = policy.parse()?;
-    Ok(Player { engine: Engine::new(options)?, iterations: iterations.parse()? })
+    options.knowledge = policy.ends_with("+knowledge");
+    options.policy = policy.trim_end_matches("+knowledge").parse()?;
+    Ok(Player {
+        engine: Engine::new(options)?,
+        iterations: iterations.parse()?,
+        thought: Duration::ZERO,
+    })
 }
 
 fn first_player_wins(players: &mut [Player; 2], its_colour: Colour, seed: u64) -> Fallible<bool> {
@@ -33,7 +41,9 @@ fn first_player_wins(players: &mut [Player; 2], its_colour: Colour, seed: u64) -
     while position.winner().is_none() {
         let mover = &mut players[usize::from(position.to_move() != its_colour)];
         let request = Request { seed, ..Request::iterations(mover.iterations) };
-        position.play(mover.engine.search(&position, &request, &StopFlag::new(), |_| {})?.best)?;
+        let report = mover.engine.search(&position, &request, &StopFlag::new(), |_| {})?;
+        mover.thought += report.elapsed;
+        position.play(report.best)?;
     }
     Ok(position.winner() == Some(its_colour))
 }
@@ -53,5 +63,6 @@ fn main() -> Fallible<()> {
     let [lost, split, won] = pairs_by_wins;
     println!("{first} {} - {} {second}", 2 * won + split, 2 * lost + split);
     println!("pairs won {won}, split {split}, lost {lost}");
+    println!("thought {:.1?} and {:.1?}", players[0].thought, players[1].thought);
     Ok(())
 }

@@ -7,10 +7,12 @@ use std::time::{Duration, Instant};
 use kifune_core::{Limits, StopFlag};
 
 use crate::cell::{Cell, Move};
+use crate::guidance::solver_limits;
 use crate::options::{Options, OptionsError};
 use crate::position::{IllegalMove, Position};
 use crate::report::{Candidate, Counters, Report};
 use crate::search::{Schedule, Task, Worker};
+use crate::solver::{Solution, Solver};
 use crate::swap::{apply_swap_rule, balanced_openings};
 
 /// A forced move is searched only to put a value on it.
@@ -60,26 +62,29 @@ pub struct Engine {
     options: Options,
     workers: Vec<Worker>,
     searched: Option<Position>,
+    solver: Solver,
 }
 
 impl Engine {
     pub fn new(options: Options) -> Result<Engine, OptionsError> {
         options.check()?;
-        Ok(Engine { options, workers: Vec::new(), searched: None })
+        let solver = Solver::with_bytes(options.solver_bytes());
+        Ok(Engine { options, workers: Vec::new(), searched: None, solver })
     }
 
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    /// Forgets the trees, and frees their memory.
+    /// Forgets the trees and the proofs, and frees their memory.
     pub fn clear(&mut self) {
         self.workers.clear();
         self.searched = None;
+        self.solver.clear();
     }
 
     /// Searches until a limit is reached or `stop` is raised, calling `progress` on this thread
-    /// many times a second. It fails only if the game is over.
+    /// many times a second, once the solver has had its turn. It fails only if the game is over.
     pub fn search(
         &mut self,
         position: &Position,
@@ -93,19 +98,32 @@ impl Engine {
         let start = Instant::now();
         let empty_cells = position.size().area() - position.stone_count();
         let schedule = Schedule::new(&request.limits, empty_cells);
+        let is_opening = self.options.swap && position.invites_swap();
+        let uses_knowledge = self.options.knowledge && request.strength >= FULL_STRENGTH;
+        let solution = if uses_knowledge && !is_opening {
+            let holds_win = self.solver.holds_win(position);
+            let limits = solver_limits(position, request.limits.nodes, &schedule, holds_win);
+            self.solver.solve(position, &limits, stop)
+        } else {
+            Solution::default()
+        };
+        // Knowledge finds all the moves of a lost game equally bad, so playouts choose among them.
+        let is_lost = solution.winner == Some(!position.to_move());
+        self.searched.take_if(|_| is_lost);
         self.prepare_workers(position, request);
-        if self.options.swap
-            && position.invites_swap()
-            && let Some(cells) = balanced_openings(position.size())
-        {
-            self.workers.iter_mut().for_each(|worker| worker.narrow_root(&cells));
+        let openings = balanced_openings(position.size()).filter(|_| is_opening);
+        for worker in &mut self.workers {
+            worker.narrow_root(openings.as_ref().unwrap_or(&solution.candidates));
+            if uses_knowledge && !is_lost {
+                worker.use_knowledge();
+            }
         }
         let forced = self.workers[0].is_forced().then_some(FORCED_MOVE_ITERATIONS);
         let caps = [request.limits.nodes, request.level_iterations(), forced];
         self.share_out(caps.into_iter().flatten().min().unwrap_or(u64::MAX).max(1));
         loop {
             self.run_workers(start + schedule.next_pause(start.elapsed()), stop);
-            let report = self.report(position, start.elapsed());
+            let report = self.report(position, &solution, start.elapsed());
             let is_spent = self.workers.iter().all(Worker::is_done);
             if is_spent || stop.is_stopped() || schedule.is_over(&report) {
                 return Ok(report);
@@ -149,20 +167,27 @@ impl Engine {
         });
     }
 
-    fn report(&self, position: &Position, elapsed: Duration) -> Report {
+    fn report(&self, position: &Position, solution: &Solution, elapsed: Duration) -> Report {
         let candidates = self.candidates();
         let leader = candidates[0];
         let leaders_worker = self.workers.iter().max_by_key(|w| w.candidate(leader.cell).visits);
+        // A win whose move has not been found again may not be the move that is reported.
+        let is_won = solution.winner.map(|winner| winner == position.to_move());
+        let proven = is_won.filter(|&is_won| !is_won || solution.best.is_some());
         let mut report = Report {
             best: Move::Place(leader.cell),
-            win_rate: leader.win_rate().unwrap_or(0.5),
+            win_rate: proven
+                .map(|is_won| u8::from(is_won).into())
+                .or(leader.win_rate())
+                .unwrap_or(0.5),
+            is_proven: proven.is_some(),
             line: leaders_worker.map_or_else(Vec::new, |worker| worker.line(leader.cell)),
             candidates,
             iterations: self.workers.iter().map(|worker| worker.iterations).sum(),
             reused_visits: self.workers.iter().map(|worker| worker.reused_visits).sum(),
             nodes: self.workers.iter().map(Worker::nodes).sum(),
             elapsed,
-            counters: Counters::default(),
+            counters: Counters { solver_nodes: solution.nodes, ..Counters::default() },
         };
         self.workers.iter().for_each(|worker| report.counters += worker.counters);
         if self.options.swap {

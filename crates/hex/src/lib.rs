@@ -1,4 +1,4 @@
-//! Hex: the rules, and a Monte Carlo tree search that needs no network.
+//! Hex: the rules, a Monte Carlo tree search that needs no network, and a solver.
 //!
 //! Black moves first and joins top to bottom; White joins left to right.
 //!
@@ -18,18 +18,23 @@ mod cell;
 mod cell_set;
 mod engine;
 mod groups;
+mod guidance;
+mod knowledge;
 mod notation;
 mod options;
 mod position;
 mod reason;
 mod report;
 mod search;
+mod solver;
 mod swap;
 
 pub use cell::{Cell, Move, Size, SizeError};
 pub use engine::{Engine, Request};
+pub use knowledge::{Assessment, Connection, Edge, End, assess, connections};
 pub use notation::NotationError;
 pub use options::{Options, OptionsError, Policy};
 pub use position::{IllegalMove, Position, Setup};
 pub use reason::{Reason, ReasonKind, explain};
 pub use report::{Candidate, Counters, Report};
+pub use solver::{Solution, Solver};

@@ -75,6 +75,9 @@ pub struct Options {
     pub swap: bool,
     /// Carry the part of the trees that still applies into the next search.
     pub tree_reuse: bool,
+    /// Prune the root and busy nodes by connections and inferior cells, and run the solver late in
+    /// the game. It applies at full strength only, and takes a quarter of the memory.
+    pub knowledge: bool,
     /// Nodes over all trees. Each tree has its root, whatever this says.
     pub max_nodes: usize,
     /// MiB over all trees.
@@ -94,6 +97,7 @@ impl Default for Options {
             immediate_block: true,
             swap: true,
             tree_reuse: true,
+            knowledge: false,
             max_nodes: MOST_NODES,
             memory_mb: 512,
         }
@@ -102,19 +106,36 @@ impl Default for Options {
 
 const MOST_NODES: usize = 1_000_000_000;
 
+fn check_range(
+    name: &'static str,
+    value: usize,
+    allowed: RangeInclusive<usize>,
+) -> Result<(), OptionsError> {
+    if allowed.contains(&value) {
+        Ok(())
+    } else {
+        Err(OptionsError::OutOfRange { name, value, allowed })
+    }
+}
+
+pub(crate) fn check_memory(memory_mb: usize) -> Result<(), OptionsError> {
+    check_range("memory_mb", memory_mb, 1..=1 << 20)
+}
+
 impl Options {
     pub(crate) fn check(&self) -> Result<(), OptionsError> {
-        for (name, value, allowed) in [
-            ("rave_k", self.rave_k, 1..=1_000_000_000),
-            ("workers", self.workers, 1..=256),
-            ("max_nodes", self.max_nodes, 1..=MOST_NODES),
-            ("memory_mb", self.memory_mb, 1..=1 << 20),
-        ] {
-            if !allowed.contains(&value) {
-                return Err(OptionsError::OutOfRange { name, value, allowed });
-            }
-        }
-        Ok(())
+        check_range("rave_k", self.rave_k, 1..=1_000_000_000)?;
+        check_range("workers", self.workers, 1..=256)?;
+        check_range("max_nodes", self.max_nodes, 1..=MOST_NODES)?;
+        check_memory(self.memory_mb)
+    }
+
+    pub(crate) fn solver_bytes(&self) -> u64 {
+        if self.knowledge { (self.memory_mb as u64) << 18 } else { 0 }
+    }
+
+    pub(crate) fn tree_bytes(&self) -> u64 {
+        ((self.memory_mb as u64) << 20) - self.solver_bytes()
     }
 
     pub(crate) fn uses_amaf(&self) -> bool {

@@ -11,6 +11,8 @@ use crate::cell::{Cell, Move};
 pub struct Report {
     pub best: Move,
     pub win_rate: f64,
+    /// Whether the solver has proven `win_rate`, which is then 0 or 1.
+    pub is_proven: bool,
     /// The cells considered, most visited first.
     pub candidates: Vec<Candidate>,
     /// The play expected after the first candidate, starting with it.
@@ -62,6 +64,9 @@ pub struct Counters {
     pub swap_decisions: u64,
     pub swaps: u64,
     pub balanced_openings: u64,
+    /// Nodes below the root that were pruned or decided by knowledge.
+    pub assessed_nodes: u64,
+    pub solver_nodes: u64,
 }
 
 impl Counters {
@@ -75,6 +80,8 @@ impl Counters {
             ("swap_decisions", self.swap_decisions),
             ("swaps", self.swaps),
             ("balanced_openings", self.balanced_openings),
+            ("assessed_nodes", self.assessed_nodes),
+            ("solver_nodes", self.solver_nodes),
         ]
         .into_iter()
     }
@@ -90,5 +97,7 @@ impl AddAssign for Counters {
         self.swap_decisions += other.swap_decisions;
         self.swaps += other.swaps;
         self.balanced_openings += other.balanced_openings;
+        self.assessed_nodes += other.assessed_nodes;
+        self.solver_nodes += other.solver_nodes;
     }
 }

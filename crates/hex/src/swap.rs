@@ -49,7 +49,8 @@ pub fn apply_swap_rule(report: &mut Report, position: &Position) {
     } else if let Some(swap) = position.swap_move() {
         report.counters.swap_decisions = 1;
         let first = position.stones(!position.to_move()).next();
-        let by_shape = first.and_then(|cell| is_strong(position.size(), cell));
+        let by_shape =
+            first.filter(|_| !report.is_proven).and_then(|cell| is_strong(position.size(), cell));
         if by_shape.unwrap_or(report.win_rate < 0.5) {
             report.counters.swaps = 1;
             (report.best, report.win_rate) = (swap, 1.0 - report.win_rate);

@@ -34,6 +34,16 @@ impl Schedule {
         schedule
     }
 
+    /// The most that the move may take, if time limits it.
+    pub fn maximum(&self) -> Option<Duration> {
+        Some(self.maximum).filter(|&time| time < Duration::MAX)
+    }
+
+    /// What a choice that is neither clear nor close takes.
+    pub fn usual(&self) -> Option<Duration> {
+        self.share.into_iter().chain(self.maximum()).min()
+    }
+
     /// The time since the start at which to look at the results again.
     pub fn next_pause(&self, elapsed: Duration) -> Duration {
         (elapsed + self.share.map_or(ROUND, |share| ROUND.min(share / 4))).min(self.maximum)

@@ -10,6 +10,9 @@ pub type NodeId = u32;
 pub const ROOT: NodeId = 0;
 /// The prior of a slot that must not be played.
 pub const EXCLUDED: f32 = f32::NEG_INFINITY;
+/// The priors of the one move left at a node whose mover is known to win, or to lose.
+pub const WINNING: f32 = f32::MAX;
+pub const LOSING: f32 = f32::MIN;
 
 /// The moves of [`LANES`] slots. Wins are those of the player to move at the node. Counts are
 /// signed, since every processor can turn those into floats in bulk.
@@ -107,6 +110,11 @@ impl Tree {
     /// The block and the lane of a move.
     pub fn edge(&self, node: NodeId, slot: usize) -> (&Block, usize) {
         (&self.blocks(node)[slot / LANES], slot % LANES)
+    }
+
+    pub fn prior(&self, node: NodeId, slot: usize) -> f32 {
+        let (block, lane) = self.edge(node, slot);
+        block.prior[lane]
     }
 
     pub fn child(&self, node: NodeId, slot: usize) -> Option<NodeId> {

@@ -10,9 +10,10 @@ use super::Random;
 use super::expansion::Expander;
 use super::playout::Playout;
 use super::selection::Selector;
-use super::tree::{EXCLUDED, NodeId, ROOT, SlotSet, Tree};
+use super::tree::{EXCLUDED, LOSING, NodeId, ROOT, SlotSet, Tree, WINNING};
 use crate::board::Frame;
 use crate::cell::Cell;
+use crate::knowledge::{Advice, Advisor, advisor};
 use crate::options::Options;
 use crate::position::Position;
 use crate::report::{Candidate, Counters};
@@ -20,6 +21,10 @@ use crate::report::{Candidate, Counters};
 /// A move gets a node once it has this many visits. A node is large, and knows little until its
 /// AMAF counts have filled.
 const VISITS_TO_EXPAND: i32 = 8;
+/// Knowledge costs as much as dozens of iterations, so a node gets it after this many visits.
+const VISITS_TO_ASSESS: i32 = 200;
+/// For the move that carries most current, in units of win rate.
+const KNOWLEDGE_PRIOR: f32 = 0.1;
 const ITERATIONS_BETWEEN_CHECKS: u64 = 32;
 
 /// What worker number `index` of `count` is to search.
@@ -48,6 +53,7 @@ pub struct Worker {
     random: Random,
     selector: Selector,
     expander: Expander,
+    advisor: Option<Box<dyn Advisor>>,
     root: Playout,
     pub(super) playout: Playout,
     /// The node and the slot of each tree move of the current iteration.
@@ -67,12 +73,16 @@ impl Worker {
         let mut counters = Counters::default();
         // Worked out for a reused root too, so that a forced move is counted when it is played.
         let priors = expander.priors(&frame, &root, &mut counters);
-        let tree = reused.unwrap_or_else(|| {
-            let bytes = ((options.memory_mb as u64) << 20) / count as u64;
+        let mut tree = reused.unwrap_or_else(|| {
+            let bytes = options.tree_bytes() / count as u64;
             let mut tree = Tree::new(size, options.max_nodes / count, bytes);
             tree.add(None, priors);
             tree
         });
+        if options.knowledge {
+            // The solver narrows the root anew, and two ways of pruning may not be combined.
+            tree.change_priors(ROOT, |slot, _| priors.as_flattened()[slot]);
+        }
         Worker {
             iterations: 0,
             reused_visits: tree.visits(ROOT) as u64,
@@ -87,6 +97,7 @@ impl Worker {
             selector: Selector::new(options, &mut random),
             random,
             expander,
+            advisor: None,
             playout: root.clone(),
             root,
             path: Vec::new(),
@@ -95,6 +106,10 @@ impl Worker {
 
     pub fn into_tree(self) -> Tree {
         self.tree
+    }
+
+    pub fn use_knowledge(&mut self) {
+        self.advisor = Some(advisor(self.frame.size));
     }
 
     /// Leaves the root only its moves among `cells`, unless there are none.
@@ -134,30 +149,70 @@ impl Worker {
     #[inline(always)]
     fn simulate(&mut self) {
         self.playout.clone_from(&self.root);
-        self.descend();
-        self.counters.bridge_defences +=
-            self.playout.finish(self.options.bridge_defence, &mut self.random);
-        // A full board has exactly one winner.
-        let black_has_won = self.playout.board.has_won(&self.frame, Colour::Black);
-        self.back_up(if black_has_won { Colour::Black } else { Colour::White });
+        let winner = match self.descend() {
+            Some(winner) => winner,
+            None => self.play_out(),
+        };
+        self.back_up(winner);
         self.iterations += 1;
     }
 
     #[inline(always)]
-    fn descend(&mut self) {
+    fn play_out(&mut self) -> Colour {
+        self.counters.bridge_defences +=
+            self.playout.finish(self.options.bridge_defence, &mut self.random);
+        // A full board has exactly one winner.
+        let black_has_won = self.playout.board.has_won(&self.frame, Colour::Black);
+        if black_has_won { Colour::Black } else { Colour::White }
+    }
+
+    /// Returns the winner, if it comes to a node where that is known.
+    #[inline(always)]
+    fn descend(&mut self) -> Option<Colour> {
         self.path.clear();
         let mut next = Some(ROOT);
         while let Some(node) = next {
+            if self.tree.visits(node) == VISITS_TO_ASSESS && node != ROOT {
+                self.assess(node);
+            }
             let (blocks, visits) = (self.tree.blocks(node), self.tree.visits(node));
             let slot = if node == ROOT && self.seeks_balance {
                 self.selector.select_balanced(blocks, visits)
             } else {
                 self.selector.select(blocks, visits)
             };
+            let (mover, prior) = (self.playout.mover, self.tree.prior(node, slot));
             self.playout.play(self.cells[slot]);
             self.path.push((node, slot));
+            if prior.abs() == WINNING {
+                return Some(if prior == WINNING { mover } else { !mover });
+            }
             next = self.tree.child(node, slot).or_else(|| self.expand(node, slot));
         }
+        None
+    }
+
+    /// Narrows a node to the moves that knowledge leaves, and favours the best of them.
+    #[cold]
+    fn assess(&mut self, node: NodeId) {
+        let Some(advisor) = &mut self.advisor else { return };
+        let Playout { board, mover, .. } = &self.playout;
+        let mut priors = vec![EXCLUDED; self.cells.len()];
+        match advisor.advise(board, *mover) {
+            Advice::Decided { winner, key } => {
+                let any = (0..priors.len()).find(|&slot| self.tree.prior(node, slot) != EXCLUDED);
+                let Some(slot) = key.or(any) else { return };
+                priors[slot] = if winner == *mover { WINNING } else { LOSING };
+            }
+            Advice::Moves(moves) => {
+                for &(slot, score) in &moves {
+                    let bonus = KNOWLEDGE_PRIOR * score / (moves[0].1 + f32::EPSILON);
+                    priors[slot] = self.tree.prior(node, slot).max(0.0) + bonus;
+                }
+            }
+        }
+        self.tree.change_priors(node, |slot, old| priors.get(slot).copied().unwrap_or(old));
+        self.counters.assessed_nodes += 1;
     }
 
     fn expand(&mut self, parent: NodeId, slot: usize) -> Option<NodeId> {

@@ -1,8 +1,11 @@
 //! The crate through its public interface.
 
+mod brute;
+mod knowledge;
 mod reasons;
 mod rules;
 mod search;
+mod solver;
 
 use std::io::Write;
 use std::path::Path;

@@ -1,0 +1,39 @@
+//! The solver's part in choosing a move: how much of the budget it gets.
+
+use kifune_core::Limits;
+
+use crate::position::Position;
+use crate::search::Schedule;
+
+/// A board with no more empty cells than this is worth a try at any stage.
+const FEW_EMPTY_CELLS: usize = 49;
+/// Otherwise the game is late once one cell in this many is taken.
+const CELLS_PER_STONE: usize = 5;
+/// The solver gets one part in this many of a move's usual time.
+const TIME_PARTS: u32 = 4;
+/// About four times the iterations that take as long as one of the solver's nodes.
+const ITERATIONS_PER_NODE: u64 = 100;
+/// For a search that only its stop flag ends.
+const NODES_WITHOUT_LIMIT: u64 = 20_000;
+
+/// A win that is already proven is followed up whatever the iterations, and with nearly all of the
+/// time. Early in a game the solver only assesses the position itself.
+pub fn solver_limits(
+    position: &Position,
+    iterations: Option<u64>,
+    schedule: &Schedule,
+    holds_win: bool,
+) -> Limits {
+    let (area, stones) = (position.size().area(), position.stone_count());
+    let is_late = area - stones <= FEW_EMPTY_CELLS || stones * CELLS_PER_STONE >= area;
+    let (move_time, nodes) = if holds_win {
+        (schedule.maximum().map(|time| time - time / 10), None)
+    } else if is_late {
+        let time = schedule.usual().map(|time| time / TIME_PARTS);
+        let nodes = iterations.map(|count| count / ITERATIONS_PER_NODE);
+        (time, nodes.or(time.is_none().then_some(NODES_WITHOUT_LIMIT)))
+    } else {
+        (None, Some(1))
+    };
+    Limits { move_time, nodes, ..Limits::default() }
+}
