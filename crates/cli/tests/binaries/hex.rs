@@ -57,6 +57,34 @@ fn predict_refuses_bad_input() {
 }
 
 #[test]
+fn solve_names_the_winner_and_a_winning_move_or_says_unknown() {
+    for (arguments, winner, best) in [
+        ("--size 3 a1", "white", Some("b2")),
+        ("--size 3 a1 swap", "black", Some("b2")),
+        ("--size 5 C3", "black", None),
+        ("--size 2 a1,b1 --to-move white", "white", Some("a2")),
+        ("--size 2 a1 b1 a2", "black", None),
+        ("--size 4x5", "white", None),
+        ("--nodes 3", "unknown", None),
+        ("--size 19 --time 1ms j10", "unknown", None),
+    ] {
+        let report = kifune(&format!("hex solve --json {arguments}")).json();
+        let found = (report["winner"].as_str(), report["move"].as_str());
+        assert_eq!(found, (Some(winner), best), "{arguments}");
+    }
+    assert!(kifune("hex solve --size 3 a1").stdout.starts_with("white wins with b2\n"));
+    kifune("hex solve --size 3 a1 a1").assert_fails(1, "move 2: a1 is occupied");
+    kifune("hex solve --size 3 a1 d1").assert_fails(1, "move 2: d1 is off the 3x3 board");
+    kifune("hex solve --memory-mb 0").assert_fails(1, "memory_mb is 0");
+}
+
+#[test]
+fn predict_proves_its_move_only_with_knowledge() {
+    let proven = |flag| predict(&format!("--board R00,000,000 --colour B --json {flag}")).json();
+    assert_eq!([&proven("")["proven"], &proven("--knowledge 1")["proven"]], [false, true]);
+}
+
+#[test]
 fn bench_takes_a_rectangle() {
     let nodes = |size| kifune(&format!("hex bench --iterations 999 --json --size {size}")).json();
     assert_ne!(nodes("5x7")["signature"], nodes("7X5")["signature"]);

@@ -35,6 +35,8 @@ pub enum Error {
     NoClock,
     #[error("nothing has been searched yet")]
     NoSearch,
+    #[error("nothing has been solved yet")]
+    NoSolution,
     #[error("internal error")]
     Internal,
 }

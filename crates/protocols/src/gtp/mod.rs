@@ -5,6 +5,7 @@ mod error;
 mod game;
 mod inbox;
 mod parameters;
+mod proofs;
 mod session;
 mod sgf;
 mod timer;

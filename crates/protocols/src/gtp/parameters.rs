@@ -26,7 +26,7 @@ enum Field<'a> {
 }
 
 impl Parameters {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 17] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 18] {
         let Parameters { options, request, game_time } = self;
         [
             ("amaf", Field::Switch(&mut options.amaf)),
@@ -36,6 +36,7 @@ impl Parameters {
             ("immediate_block", Field::Switch(&mut options.immediate_block)),
             ("swap", Field::Switch(&mut options.swap)),
             ("tree_reuse", Field::Switch(&mut options.tree_reuse)),
+            ("knowledge", Field::Switch(&mut options.knowledge)),
             ("policy", Field::Policy(&mut options.policy)),
             ("rave_k", Field::Count(&mut options.rave_k)),
             ("workers", Field::Count(&mut options.workers)),

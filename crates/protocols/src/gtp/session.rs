@@ -8,6 +8,7 @@ use kifune_hex::{Engine, Move, Position, Report, Size};
 use super::error::Error;
 use super::game::{Game, Turn};
 use super::parameters::Parameters;
+use super::proofs::{self, Proofs};
 use super::timer::Timer;
 use super::{Settings, sgf, words};
 
@@ -16,19 +17,28 @@ param/Kifune Parameters/param_kifune
 pspairs/Kifune Visits/kifune-visits
 pspairs/Kifune Win Rates/kifune-win-rates
 string/Kifune Search Statistics/kifune-stats
+param/Solver Parameters/param_dfpn
+string/Solve/dfpn-solve-state
+string/Solver Statistics/kifune-solution
+plist/Must-Play Cells/kifune-must-play
+inferior/Inferior Cells/vc-build
 plist/All Legal Moves/all_legal_moves
 string/Show Board/showboard
 string/Final Score/final_score";
 
 /// Each command, with its arguments.
-const USAGES: [&str; 24] = [
+const USAGES: [&str; 30] = [
     "all_legal_moves",
     "boardsize WIDTH [HEIGHT]",
     "clear_board",
+    "dfpn-clear-tt",
+    "dfpn-solve-state [COLOUR]",
     "final_score",
     "genmove COLOUR",
     "gogui-interrupt",
     "hexgui-analyze_commands",
+    "kifune-must-play [COLOUR]",
+    "kifune-solution",
     "kifune-stats",
     "kifune-visits",
     "kifune-win-rates",
@@ -36,6 +46,7 @@ const USAGES: [&str; 24] = [
     "list_commands",
     "loadsgf FILE [MOVE_NUMBER]",
     "name",
+    "param_dfpn [NAME VALUE]",
     "param_kifune [NAME VALUE]",
     "play COLOUR MOVE",
     "protocol_version",
@@ -45,6 +56,7 @@ const USAGES: [&str; 24] = [
     "time_left COLOUR [SECONDS [STONES]]",
     "time_settings MAIN_SECONDS PERIOD_SECONDS STONES",
     "undo",
+    "vc-build [COLOUR]",
     "version",
 ];
 
@@ -62,13 +74,15 @@ pub struct Session {
     game: Game,
     timer: Timer,
     last_search: Option<Report>,
+    proofs: Proofs,
 }
 
 impl Session {
     /// An opponent's swap is always accepted; the engine's own `swap` option is about its play.
     pub fn new(engine: Engine, settings: Settings) -> Session {
         let game = Game::new(Position::new(Size::STANDARD, true));
-        Session { engine, timer: Timer::new(settings.game_time), settings, game, last_search: None }
+        let timer = Timer::new(settings.game_time);
+        Session { engine, timer, settings, game, last_search: None, proofs: Proofs::new() }
     }
 
     pub fn execute(
@@ -100,6 +114,11 @@ impl Session {
             ("kifune-stats", []) => statistics(self.last_search()?),
             ("kifune-visits", []) => self.labels(|candidate| candidate.visits)?,
             ("kifune-win-rates", []) => self.labels(|c| 100 * c.wins / c.visits)?,
+            ("dfpn-solve-state", [] | [_]) => self.proofs.solve(&self.asked(arguments)?, stop)?,
+            ("kifune-solution", []) => self.proofs.statistics()?,
+            ("param_dfpn", []) => self.proofs.parameters(),
+            ("kifune-must-play", [] | [_]) => proofs::must_play(&self.asked(arguments)?),
+            ("vc-build", [] | [_]) => proofs::inferior_cells(&self.asked(arguments)?),
             _ => self.execute_silent(name, arguments).map(|()| String::new())?,
         })
     }
@@ -127,9 +146,17 @@ impl Session {
                 self.timer = Timer::with_overtime(main, period, words::number(stones)?);
             }
             ("param_kifune", [name, value]) => self.set_parameter(name, value)?,
+            ("param_dfpn", [name, value]) => self.proofs.set(name, value)?,
+            ("dfpn-clear-tt", []) => self.proofs.clear(),
             _ => return Err(usage(name).map_or(Error::UnknownCommand, Error::Usage)),
         }
         Ok(())
+    }
+
+    /// The position, with the colour named to move if there is one.
+    fn asked(&self, arguments: &[&str]) -> Result<Position, Error> {
+        let named = arguments.first().map(|word| words::colour(word)).transpose()?;
+        Ok(self.game.with_mover(named.unwrap_or(self.game.position().to_move())))
     }
 
     fn start_on(&mut self, size: Size) {
@@ -224,12 +251,13 @@ impl Session {
 }
 
 fn statistics(report: &Report) -> String {
-    let Report { best, win_rate, iterations, reused_visits, nodes, .. } = report;
+    let Report { best, win_rate, is_proven, iterations, reused_visits, nodes, .. } = report;
     let seconds = report.elapsed.as_secs_f64();
     let counters = report.counters.named().map(|(name, count)| format!("\n{name} {count}"));
     format!(
         "move {best}\nwin_rate {win_rate:.4}\niterations {iterations}\nseconds {seconds:.6}\n\
-         reused_visits {reused_visits}\nnodes {nodes}{}",
+         reused_visits {reused_visits}\nnodes {nodes}\nproven {}{}",
+        u8::from(*is_proven),
         counters.collect::<String>()
     )
 }

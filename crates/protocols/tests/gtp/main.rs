@@ -1,6 +1,7 @@
 //! GTP sessions, from text in to text out. Searches are limited by iterations.
 
 mod sgf;
+mod solver;
 
 use kifune_hex::{Engine, Options, Request};
 use kifune_protocols::gtp::{Settings, serve};
@@ -38,7 +39,7 @@ fn every_listed_and_advertised_command_is_served() {
     for name in listed[2..].lines().chain(advertised) {
         assert_eq!(last(&format!("known_command {name}")), "= true");
         let is_served = ["", "b", "3", "b a1", "1 0 0"].iter().any(|arguments| {
-            !last(&format!("{name} {arguments}")).starts_with("? syntax error: use")
+            !last(&format!("boardsize 3;{name} {arguments}")).starts_with("? syntax error: use")
         });
         assert!(is_served, "{name}");
     }
@@ -102,14 +103,18 @@ fn a_bad_command_names_its_cause_and_changes_nothing() {
         ("param_kifune policy best", "unknown policy"),
         ("param_kifune level 101", "a level from 0 to 100"),
         ("param_kifune speed 9", "\"speed\" is not a parameter"),
+        ("dfpn-solve-state red", "\"red\" is not black or white"),
+        ("param_dfpn memory_mb 0", "memory_mb is 0"),
+        ("param_dfpn timelimit -1", "not a number of seconds"),
+        ("kifune-solution", "nothing has been solved"),
         ("loadsgf .", "not a plain file"),
         (&long_line, "longer than"),
     ] {
-        let state = "showboard\nparam_kifune";
+        let state = "showboard\nparam_kifune\nparam_dfpn";
         let answers =
             talk(format!("boardsize 3\nplay b a1\nplay w c3\n{state}\n{command}\n{state}"));
-        assert!(answers[5].starts_with('?') && answers[5].contains(cause), "{}", answers[5]);
-        assert_eq!(answers[3..5], answers[6..]);
+        assert!(answers[6].starts_with('?') && answers[6].contains(cause), "{}", answers[6]);
+        assert_eq!(answers[3..6], answers[7..]);
     }
     assert_eq!(last("undo"), "? cannot undo");
 }
@@ -118,8 +123,9 @@ fn a_bad_command_names_its_cause_and_changes_nothing() {
 fn each_parameter_is_set_alone_and_reaches_the_search() {
     let defaults = last("param_kifune");
     for line in defaults.lines().skip(1) {
-        let [kind, name, _] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [kind, name, old] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let value = match (kind, name) {
+            ("[bool]", _) if old == "0" => "1",
             ("[bool]", _) => "0",
             (_, "policy") => "ts",
             _ => "7",

@@ -38,37 +38,40 @@ pub struct SearchArguments {
     #[arg(long, value_name = "N", default_value_t = Options::default().memory_mb, value_parser = positive())]
     memory_mb: usize,
     /// Swap a strong opening, and open with a balanced one
-    #[arg(long, switch = ())]
+    #[arg(long, switch = "1")]
     swap: bool,
     /// Keep all-moves-as-first statistics
-    #[arg(long, switch = ())]
+    #[arg(long, switch = "1")]
     amaf: bool,
     /// In playouts, answer an intrusion into a bridge
-    #[arg(long, switch = ())]
+    #[arg(long, switch = "1")]
     bridge_defence: bool,
     /// Try central moves and answers to the last move first
-    #[arg(long, switch = ())]
+    #[arg(long, switch = "1")]
     move_ordering: bool,
     /// Where a move wins at once, consider no other
-    #[arg(long, switch = ())]
+    #[arg(long, switch = "1")]
     immediate_win: bool,
     /// Where the opponent threatens to win at once, consider only the block
-    #[arg(long, switch = ())]
+    #[arg(long, switch = "1")]
     immediate_block: bool,
     /// Keep the trees from one move to the next
-    #[arg(long, switch = ())]
+    #[arg(long, switch = "1")]
     tree_reuse: bool,
+    /// Prune by connections and inferior cells, and run the solver late in the game
+    #[arg(long, switch = "0")]
+    knowledge: bool,
 }
 
-/// Makes a flag take 0 or 1, and be on by default.
+/// Makes a flag take 0 or 1.
 trait Switch {
-    fn switch(self, _: ()) -> Arg;
+    fn switch(self, default: &'static str) -> Arg;
 }
 
 impl Switch for Arg {
-    fn switch(self, (): ()) -> Arg {
+    fn switch(self, default: &'static str) -> Arg {
         let flag = self.action(ArgAction::Set).value_parser(BoolishValueParser::new());
-        flag.value_name("0|1").default_value("1").required(false).hide_possible_values(true)
+        flag.value_name("0|1").default_value(default).required(false).hide_possible_values(true)
     }
 }
 
@@ -91,6 +94,7 @@ impl SearchArguments {
         options.immediate_win = self.immediate_win;
         options.immediate_block = self.immediate_block;
         options.tree_reuse = self.tree_reuse;
+        options.knowledge = self.knowledge;
         Ok(Engine::new(options)?)
     }
 

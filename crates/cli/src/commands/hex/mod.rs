@@ -4,8 +4,9 @@ mod arguments;
 mod bench;
 mod gtp;
 mod predict;
+mod solve;
 
-/// Play Hex: a GTP engine, single moves, and a benchmark
+/// Play Hex: a GTP engine, single moves, a solver, and a benchmark
 #[derive(clap::Args)]
 pub struct Hex {
     #[command(subcommand)]
@@ -16,6 +17,7 @@ pub struct Hex {
 enum Command {
     Gtp(gtp::Gtp),
     Predict(predict::Predict),
+    Solve(solve::Solve),
     Bench(bench::Bench),
 }
 
@@ -24,6 +26,7 @@ impl Hex {
         match self.command {
             Command::Gtp(command) => command.run(),
             Command::Predict(command) => command.run(),
+            Command::Solve(command) => command.run(),
             Command::Bench(command) => command.run(),
         }
     }

@@ -74,6 +74,7 @@ fn describe(position: &Position, report: &Report, best: &str) -> anyhow::Result<
     Ok(json!({
         "move": best,
         "value": report.win_rate,
+        "proven": report.is_proven,
         "reason": explain(position, report.best)?.kind.name(),
         "iterations": report.iterations,
         "nodes": report.nodes,
