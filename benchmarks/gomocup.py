@@ -11,7 +11,7 @@ from typing import Self
 RULE_CODES = {"freestyle": 0, "standard": 1, "renju": 4}
 MOVE = re.compile(r"-?\d+,-?\d+")
 SUMMARY = re.compile(
-    r"MESSAGE Speed .* Eval (?P<score>\S+) \| Node (?P<nodes>\d+)(?P<unit>[KMG]?)"
+    r"MESSAGE Speed .*(?: Eval (?P<score>\S+) \| Node| Visit) (?P<nodes>\d+)(?P<unit>[KMG]?)"
     r" \| Time (?P<time>\d+)(?P<time_unit>ms|s)"
 )
 UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9}
@@ -28,6 +28,7 @@ class Search:
     """A search, as the engine's last log line sums it up."""
 
     score: str
+    """Empty after a Monte Carlo search, whose nodes are visits."""
     nodes: int
     seconds: float
 
@@ -122,7 +123,8 @@ class Engine:
         if summary is None:
             return None
         taken = int(summary["time"]) / (1000 if summary["time_unit"] == "ms" else 1)
-        return Search(summary["score"], int(summary["nodes"]) * UNITS[summary["unit"]], taken)
+        nodes = int(summary["nodes"]) * UNITS[summary["unit"]]
+        return Search(summary["score"] or "", nodes, taken)
 
     def peak_memory(self) -> int | None:
         """The most bytes resident so far. Only Linux tells."""

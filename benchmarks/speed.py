@@ -46,6 +46,7 @@ def measure(args: argparse.Namespace) -> dict[str, object]:
             # Rapfi would fill the whole limit with hash, whatever size it is asked for.
             if name == "engine":
                 engine.tell(f"INFO max_memory {GOMOCUP_MEMORY}")
+            engine.tell(f"INFO search_type {args.search}")
             engine.tell(f"INFO hash_size {args.hash_mb * 1024}")
             # A first search pays for tables and for the pages of the hash table.
             engine.search(args.rule, WARM_UP, args.seconds, threads)
@@ -76,6 +77,7 @@ def main() -> None:
     parser.add_argument("--peer", type=Path, required=True)
     parser.add_argument("--openings", type=Path, required=True, help="one move string a line")
     parser.add_argument("--rule", choices=RULE_CODES, default="freestyle")
+    parser.add_argument("--search", choices=["alphabeta", "mcts"], default="alphabeta")
     parser.add_argument("--size", type=int, default=15)
     parser.add_argument("--positions", type=int, default=12, help="how many openings to search")
     parser.add_argument("--seconds", type=float, default=1.0, help="for each search")

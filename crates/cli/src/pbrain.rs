@@ -68,10 +68,16 @@ impl EngineBrain {
                 self.engine.config().kernel
             ),
             coordinates: settings.coordinates,
+            search: settings.search,
+            network_bytes: settings.network_bytes(),
             threads: settings.threads,
             hash_bytes: settings.hash_bytes,
             default_hash_bytes: self.engine.config().hash_bytes,
-            most: Resources { threads: MAX_THREADS, hash_bytes: MAX_HASH_BYTES },
+            most: Resources {
+                search: settings.search,
+                threads: MAX_THREADS,
+                hash_bytes: MAX_HASH_BYTES,
+            },
             seed: fresh_seed(),
         }
     }
@@ -81,8 +87,9 @@ impl Brain for EngineBrain {
     fn prepare(&mut self, rule: Rule, resources: Resources) -> Result<(), BrainError> {
         if self.prepared != Some((rule, resources)) {
             self.prepared = None;
-            let Resources { threads, hash_bytes } = resources;
-            let config = Config { threads, hash_bytes, ..self.settings.engine_config(rule) };
+            let Resources { search, threads, hash_bytes } = resources;
+            let config =
+                Config { search, threads, hash_bytes, ..self.settings.engine_config(rule) };
             self.engine.reconfigure(config)?;
             self.engine.prepare(rule);
             self.prepared = Some((rule, resources));

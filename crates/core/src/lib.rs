@@ -4,8 +4,10 @@ mod analysis;
 mod colour;
 mod limits;
 mod score;
+mod search_kind;
 
-pub use analysis::{Analysis, Line, Progress};
+pub use analysis::{Analysis, Line, Progress, Visits};
 pub use colour::{ByColour, Colour, Outcome};
 pub use limits::{Clock, Limits, StopFlag};
 pub use score::Score;
+pub use search_kind::{SearchKind, UnknownSearch};

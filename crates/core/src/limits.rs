@@ -17,7 +17,7 @@ pub struct Limits {
     /// The most this move may take. Zero asks for a move at once.
     pub move_time: Option<Duration>,
     pub clock: Option<Clock>,
-    /// Moves made in search, over all threads.
+    /// Moves made in search, or visits of a Monte Carlo search, over all threads.
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
 }

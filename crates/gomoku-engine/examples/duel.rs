@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use kifune_core::SearchKind;
 use kifune_gomoku::{Rule, Size};
 use kifune_gomoku_engine::training::duel::{Tally, elo, play_pair};
 use kifune_gomoku_engine::training::selfplay::Player;
@@ -20,6 +21,12 @@ struct Arguments {
     /// The holder's network
     #[arg(long)]
     base_net: Option<PathBuf>,
+    /// The challenger's search
+    #[arg(long, default_value_t)]
+    search: SearchKind,
+    /// The holder's search
+    #[arg(long, default_value_t)]
+    base_search: SearchKind,
     /// The challenger's search parameters
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
     set: Vec<String>,
@@ -32,6 +39,9 @@ struct Arguments {
     size: Size,
     #[arg(long, default_value_t = 10_000)]
     nodes: u64,
+    /// The holder's nodes, if not the same
+    #[arg(long)]
+    base_nodes: Option<u64>,
     /// The most pairs of games
     #[arg(long, default_value_t = 1_000)]
     pairs: u64,
@@ -45,9 +55,16 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
+    let Arguments { net, base_net, search, base_search, set, base_set, rule, size, nodes, .. } =
+        &arguments;
     let mut players = [
-        player(&arguments, &arguments.net, &arguments.set)?,
-        player(&arguments, &arguments.base_net, &arguments.base_set)?,
+        Player::new(config(net, *search, set)?, *rule, *size, *nodes)?,
+        Player::new(
+            config(base_net, *base_search, base_set)?,
+            *rule,
+            *size,
+            arguments.base_nodes.unwrap_or(*nodes),
+        )?,
     ];
     let mut tally = Tally::default();
     for pair in 0..arguments.pairs {
@@ -66,8 +83,8 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn player(arguments: &Arguments, network: &Option<PathBuf>, settings: &[String]) -> Result<Player> {
-    let mut config = Config::default();
+fn config(network: &Option<PathBuf>, search: SearchKind, settings: &[String]) -> Result<Config> {
+    let mut config = Config { search, ..Config::default() };
     if let Some(path) = network {
         config.network = Network::load(path)?.into();
     }
@@ -77,7 +94,7 @@ fn player(arguments: &Arguments, network: &Option<PathBuf>, settings: &[String])
         let (name, value) = parsed.with_context(|| format!("{setting:?} is not NAME=NUMBER"))?;
         config.params.set(name, value)?;
     }
-    Ok(Player::new(config, arguments.rule, arguments.size, arguments.nodes)?)
+    Ok(config)
 }
 
 fn summary(tally: &Tally) -> String {

@@ -42,6 +42,7 @@ pub fn run(config: &Config, depth: u32) -> Report {
             let size = Size::new(side).expect("a valid size");
             Position::from_moves(rule, size, moves).expect("a legal opening")
         })
+        .filter(|position| config.network.check(position.rule(), position.size()).is_ok())
         .collect();
     let config = Config { threads: 1, hash_bytes: HASH_BYTES, ..config.clone() };
     let mut engine = Engine::new(config.clone()).expect("memory for a small hash table");
@@ -75,7 +76,7 @@ pub fn run(config: &Config, depth: u32) -> Report {
 fn walk_speed(positions: &[Position], config: &Config, kernel: Option<Kernel>) -> u64 {
     let (mut moves, mut elapsed) = (0, Duration::ZERO);
     for position in positions {
-        let policy = config.network.evaluate(position).policy;
+        let policy = config.network.evaluate(position).map_or(Vec::new(), |found| found.policy);
         let points: Vec<Point> = policy.iter().take(60).map(|&(point, _)| point).collect();
         let mut board = Board::new(position);
         let mut evaluator = kernel.map(|kernel| Evaluator::new(&config.network, kernel, &board));

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use kifune_core::SearchKind;
+
 use crate::{Kernel, Network, Params};
 
 pub const MAX_THREADS: usize = 256;
@@ -10,7 +12,9 @@ pub const MAX_HASH_BYTES: usize = 1 << if usize::BITS < 64 { 30 } else { 36 };
 #[derive(Clone, Debug)]
 pub struct Config {
     pub network: Arc<Network>,
+    pub search: SearchKind,
     pub threads: usize,
+    /// The size of the hash table, or of the Monte Carlo tree.
     pub hash_bytes: usize,
     pub kernel: Kernel,
     pub params: Params,
@@ -38,11 +42,12 @@ impl Config {
     }
 }
 
-/// The embedded network on one thread, with 64 MiB of hash.
+/// Alpha-beta with the embedded network on one thread, with 64 MiB of hash.
 impl Default for Config {
     fn default() -> Config {
         Config {
             network: Network::embedded(),
+            search: SearchKind::default(),
             threads: 1,
             hash_bytes: 64 << 20,
             kernel: Kernel::best(),

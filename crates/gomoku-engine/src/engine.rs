@@ -1,14 +1,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use kifune_core::{Analysis, Limits, Line, Progress, Score, StopFlag};
+use kifune_core::{Analysis, Limits, Line, Progress, Score, SearchKind, StopFlag};
 use kifune_gomoku::patterns::{Board, Threat};
 use kifune_gomoku::{Move, Outcome, Point, PointSet, Position, Rule, Size};
 
+use crate::mcts::{self, Tree};
 use crate::search::table::Table;
 use crate::search::{self, Job};
 use crate::tactics::{defences, is_foul};
-use crate::{Config, ConfigError, Level, learner};
+use crate::{Config, ConfigError, Level, UnsupportedGame, learner};
 
 /// No wait for a person, yet enough to report a true score.
 const HURRIED_TIME: Duration = Duration::from_millis(300);
@@ -49,9 +50,11 @@ pub enum SearchError {
     GameOver(Outcome),
     #[error("every legal move is excluded")]
     AllExcluded,
+    #[error(transparent)]
+    Unsupported(#[from] UnsupportedGame),
 }
 
-/// Chooses moves. It keeps a hash table between searches, and nothing else.
+/// Chooses moves. It keeps a hash table or a tree between searches, and nothing else.
 ///
 /// ```
 /// use kifune_core::{Limits, StopFlag};
@@ -67,24 +70,29 @@ pub enum SearchError {
 pub struct Engine {
     config: Config,
     table: Table,
+    /// A Monte Carlo search has its memory here, and a token table.
+    tree: Option<Tree>,
 }
 
 impl Engine {
     pub fn new(config: Config) -> Result<Engine, ConfigError> {
         config.check()?;
-        let table =
-            Table::new(config.hash_bytes).ok_or(ConfigError::OutOfMemory(config.hash_bytes))?;
-        Ok(Engine { config, table })
+        let (table, tree) = match config.search {
+            SearchKind::AlphaBeta => (Table::new(config.hash_bytes), Some(None)),
+            SearchKind::Mcts => (Table::new(0), Tree::new(config.hash_bytes).map(Some)),
+        };
+        let (table, tree) = table.zip(tree).ok_or(ConfigError::OutOfMemory(config.hash_bytes))?;
+        Ok(Engine { config, table, tree })
     }
 
     pub fn config(&self) -> &Config {
         &self.config
     }
 
-    /// Keeps the hash table if its size and the network stay. On an error nothing changes.
+    /// Forgets nothing if the search, its memory and the network stay. On an error nothing changes.
     pub fn reconfigure(&mut self, config: Config) -> Result<(), ConfigError> {
         config.check()?;
-        if config.hash_bytes == self.config.hash_bytes
+        if (config.search, config.hash_bytes) == (self.config.search, self.config.hash_bytes)
             && Arc::ptr_eq(&config.network, &self.config.network)
         {
             self.config = config;
@@ -97,12 +105,13 @@ impl Engine {
     /// Builds the tables for `rule`, which the first search would otherwise spend its time on.
     pub fn prepare(&self, rule: Rule) {
         Board::new(&Position::new(rule, Size::MIN));
-        self.config.network.line_rows(rule);
+        self.config.network.prepare(rule);
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.tree.iter_mut().for_each(Tree::clear);
     }
 
     /// Always gives a legal move, however soon it is stopped. That is a pass only when Black has
@@ -118,6 +127,7 @@ impl Engine {
         if let Some(outcome) = position.outcome() {
             return Err(SearchError::GameOver(outcome));
         }
+        self.config.network.check(position.rule(), position.size())?;
         let mut board = Board::new(position);
         let empty = *board.empty_points();
         let legal: PointSet = empty.iter().filter(|&point| !is_foul(&mut board, point)).collect();
@@ -156,6 +166,8 @@ impl Engine {
         };
         let analysis = if request.strength < Level::Master.strength() {
             learner::play(&job, request.strength, request.seed, &mut relay)
+        } else if let Some(tree) = &mut self.tree {
+            mcts::run(&job, tree, &mut relay)
         } else {
             search::run(&job, &mut relay)
         };
@@ -170,6 +182,6 @@ impl Engine {
 fn forced_pass(board: &Board, start: Instant) -> Analysis<Move> {
     let is_lost = board.count(!board.to_move(), Threat::Five) > 0;
     let score = if is_lost { Score::loss_in(2) } else { Score::DRAW };
-    let line = Line { moves: vec![Move::Pass], score, depth: 1, selective_depth: 1 };
+    let line = Line { moves: vec![Move::Pass], score, depth: 1, selective_depth: 1, visits: None };
     Analysis { lines: vec![line], nodes: 0, elapsed: start.elapsed() }
 }

@@ -124,6 +124,7 @@ fn glance(job: &Job, board: &mut Board, skill: &Skill, random: &mut Pcg64Mcg) ->
         score: score_after(&job.config.network, job, point, us),
         depth: 1,
         selective_depth: 1,
+        visits: None,
     };
     let lines: Vec<_> = points.iter().take(job.lines).map(line).collect();
     Analysis { nodes: lines.len() as u64, lines, elapsed: job.start.elapsed() }
@@ -151,5 +152,5 @@ fn score_after(network: &Network, job: &Job, point: Point, us: Colour) -> Score 
     if after.outcome() == Some(kifune_gomoku::Outcome::Win(us)) {
         return Score::win_in(1);
     }
-    -network.evaluate(&after).score
+    -network.evaluate(&after).expect("the engine has checked its network").score
 }

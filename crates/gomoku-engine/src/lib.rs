@@ -1,4 +1,4 @@
-//! A gomoku and renju engine: alpha-beta search on an incrementally updated network.
+//! A gomoku and renju engine: alpha-beta or Monte Carlo search on an incrementally updated network.
 //!
 //! Start at [`Engine`]. It knows no protocol, prints nothing and shares no mutable state, so any
 //! number of engines can work in one process.
@@ -8,9 +8,11 @@ mod config;
 mod engine;
 mod learner;
 mod level;
+mod mcts;
 mod network;
 #[cfg(test)]
 mod plain;
+mod prefetch;
 mod reason;
 mod search;
 mod swap2;
@@ -21,7 +23,7 @@ pub mod training;
 pub use config::{Config, ConfigError, MAX_HASH_BYTES, MAX_THREADS};
 pub use engine::{Engine, Request, SearchError};
 pub use level::{Level, UnknownLevel};
-pub use network::{Evaluation, Kernel, Network, NetworkError};
+pub use network::{Evaluation, Kernel, Network, NetworkError, UnsupportedGame};
 pub use reason::{Explanation, Reason, explain, makes_threat};
 pub use search::{ParamError, Params};
 pub use swap2::SwapError;

@@ -100,6 +100,8 @@ impl<'a> Decision<'a> {
         } else if !stages.contains(&stones) {
             return Err(SwapError::NotAStage { stones, stages });
         }
+        let network = &self.engine.config().network;
+        network.check(position.rule(), position.size()).map_err(SearchError::from)?;
         // Placing stones up to the next stage hands the choice to the opponent.
         let to_next_stage = stages.iter().find(|&&stage| stage > stones).map(|s| s - stones);
         if let (0, Some(count)) = (stones, to_next_stage) {
@@ -157,7 +159,7 @@ impl<'a> Decision<'a> {
             position.play(Move::Place(point)).ok().filter(|()| position.outcome().is_none())?;
             points.push(point);
         }
-        let imbalance = self.engine.config().network.evaluate(&position).score.0.abs();
+        let imbalance = self.engine.config().network.evaluate(&position).ok()?.score.0.abs();
         Some(Placement { points, position, imbalance })
     }
 
@@ -211,7 +213,7 @@ mod tests {
         let opening = |seed| after(swap2(&game(""), seed, &StopFlag::new()).unwrap(), game(""));
         let first = opening(1);
         assert_eq!(first.moves().len(), 3);
-        assert!(Config::default().network.evaluate(&first).score.0.abs() < 150);
+        assert!(Config::default().network.evaluate(&first).unwrap().score.0.abs() < 150);
         assert_eq!(first, opening(1));
         assert_ne!(first, opening(2));
     }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
-use kifune_core::{Analysis, Limits, Line, Progress, StopFlag};
+use kifune_core::{Analysis, Limits, Line, Progress, SearchKind, StopFlag};
 use kifune_gomoku::{Move, Point, Position, parse_points};
 use kifune_gomoku_engine::{Engine, Level, MAX_THREADS, Request, explain};
 use serde_json::{Value, json};
@@ -23,7 +23,7 @@ pub struct Analyze {
     /// How long to search, such as 500ms or 2s [default: 1s, if no other limit is given]
     #[arg(long, value_parser = humantime::parse_duration)]
     time: Option<Duration>,
-    /// How many nodes to search
+    /// How many nodes to search, or visits to make
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// How deep to search
@@ -35,6 +35,9 @@ pub struct Analyze {
     /// [default: 1, or as kifune.toml says]
     #[arg(long, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
     threads: Option<usize>,
+    /// alphabeta or mcts [default: alphabeta, or as kifune.toml says]
+    #[arg(long)]
+    search: Option<SearchKind>,
     /// Moves to leave out, such as g7,h9
     #[arg(long, value_name = "POINTS")]
     exclude: Vec<String>,
@@ -56,6 +59,7 @@ impl Analyze {
         let request = self.request(&position)?;
         let mut config = self.network.settings()?.engine_config(position.rule());
         config.threads = self.threads.unwrap_or(config.threads);
+        config.search = self.search.unwrap_or(config.search);
         let mut engine = Engine::new(config)?;
         engine.prepare(position.rule());
         let analysis = engine.search(&position, &request, &StopFlag::new(), &mut |news| {
@@ -125,6 +129,8 @@ fn line_json(position: &Position, line: &Line<Move>) -> Value {
         "mate": line.score.mate(),
         "eval": (!line.score.is_proven()).then_some(line.score.0),
         "depth": line.depth,
+        "visits": line.visits.map(|visits| visits.count),
+        "draw": line.visits.map(|visits| visits.draw),
         "pv": names(line),
     })
 }

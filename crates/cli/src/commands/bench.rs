@@ -1,5 +1,5 @@
 use clap::value_parser;
-use kifune_gomoku::Rule;
+use kifune_gomoku::{Rule, Size};
 use kifune_gomoku_engine::{Config, Kernel, bench};
 use serde_json::{Map, json};
 
@@ -26,6 +26,8 @@ impl Bench {
     pub fn run(self) -> anyhow::Result<()> {
         // Threads and hash size stay at their defaults, since the signature depends on them.
         let network = self.network.settings()?.network(Rule::default());
+        // The bench leaves out games that the network does not serve, and needs some.
+        network.check(Rule::Freestyle, Size::STANDARD)?;
         let kernel = self.kernel.unwrap_or_else(Kernel::best);
         let config = Config { network, kernel, ..Config::default() };
         let report = bench::run(&config, self.depth);

@@ -21,7 +21,7 @@ impl Eval {
     pub fn run(self) -> anyhow::Result<()> {
         let position = self.position.read_unfinished()?;
         let network = self.network.settings()?.network(position.rule());
-        let found = network.evaluate(&position);
+        let found = network.evaluate(&position)?;
         let policy = found.policy.iter();
         let json = json!({
             "black_wins": found.black_wins,

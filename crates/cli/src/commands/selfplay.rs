@@ -4,6 +4,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
+use kifune_core::SearchKind;
 use kifune_gomoku::{Outcome, Rule, Size};
 use kifune_gomoku_engine::Config;
 use kifune_gomoku_engine::training::selfplay::Player;
@@ -29,6 +30,9 @@ pub struct Selfplay {
     /// Nodes searched for each move
     #[arg(long, value_name = "N", default_value_t = 5_000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// alphabeta or mcts, whose nodes are visits
+    #[arg(long, default_value_t)]
+    search: SearchKind,
     /// freestyle, standard, renju, caro5 or caro6
     #[arg(long, default_value_t)]
     rule: Rule,
@@ -52,8 +56,12 @@ impl Selfplay {
         }
         let network = self.network.settings()?.network(self.rule);
         let name = network.name().to_owned();
-        let mut player =
-            Player::new(Config { network, ..Config::default() }, self.rule, self.size, self.nodes)?;
+        let mut player = Player::new(
+            Config { network, search: self.search, ..Config::default() },
+            self.rule,
+            self.size,
+            self.nodes,
+        )?;
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
         let bar = ProgressBar::new(self.games).with_style(style);
         let start = Instant::now();

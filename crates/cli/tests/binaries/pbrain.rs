@@ -165,3 +165,17 @@ fn a_script_saved_as_utf16_is_read() {
     let session = run(PBRAIN, "", tempfile::tempdir().unwrap().path(), &input);
     assert_eq!(answers(&session.stdout), ["OK", "FORBID ."]);
 }
+
+#[test]
+fn the_search_type_changes_the_log_and_a_bad_one_is_refused() {
+    let asked = board("h8 i9 f6");
+    let log = output(&format!("START 15;INFO SEARCH_TYPE MCTS;{asked};INFO search_type x;{asked}"));
+    let [.., line, summary, _] = log.lines().collect::<Vec<_>>()[..] else { panic!("{log}") };
+    let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit() || c == '-', "");
+    assert!(shape(line).starts_with("MESSAGE ()  (W ., D ., S .) | V  | SD  | "), "{line}");
+    assert!(summary.starts_with("MESSAGE Speed ") && summary.contains(" | Visit 3000 | Time "));
+    assert!(answers(&log)[2].contains("expected alphabeta or mcts"), "{log}");
+    let back =
+        output(&format!("START 15;INFO search_type mcts;INFO search_type alphabeta;{asked}"));
+    assert!(back.contains("MESSAGE Depth ") && !back.contains("Visit"));
+}

@@ -1,20 +1,10 @@
-//! Keeps the network's sums in step with a board.
+//! What a search asks of a network of any kind.
 
 use kifune_core::Score;
 use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{Point, PointSet};
 
-use super::Network;
-use super::features::{self, REGIONS};
-use super::forward::{self, Heads, LineRows, Regions, clip, line_sum};
-use super::kernel::{Arithmetic, Kernel, with_arithmetic};
-use super::layer::{ACTIVATION_UNIT, Weights};
-
-#[derive(Clone, Copy, Default)]
-struct Frame {
-    regions: Regions,
-    heads: Option<Heads>,
-}
+use super::{ACTIVATION_UNIT, Kernel, Kind, Network, convolutional, lines, mix9svq};
 
 /// A point and its policy logit, in activation units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,141 +13,109 @@ pub struct Rated {
     pub logit: i32,
 }
 
-/// Moves cost nothing until a position is evaluated, and most moves in a search never are.
-pub struct Evaluator<'a> {
-    weights: &'a Weights,
-    rows: &'a LineRows,
-    kernel: Kernel,
-    region_of: [u8; Point::SLOTS],
-    /// One for each ply. Those up to `current` belong to the board's line of play.
-    frames: Vec<Frame>,
-    current: usize,
+impl Rated {
+    #[inline]
+    pub(super) fn from_real(point: Point, logit: f32) -> Rated {
+        Rated { point, logit: i32::from((logit * ACTIVATION_UNIT as f32) as i16) }
+    }
+}
+
+/// The chances of the side to move. They come from `libm`, so they are the same on every machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outlook {
+    /// A draw counts half.
+    pub win_rate: f64,
+    pub draw: f64,
+}
+
+impl Outlook {
+    /// The expected result leaves only so much room for draws; the logit says how much is used.
+    pub fn from_logits(advantage: f64, draw_logit: f64) -> Outlook {
+        let sigmoid = |logit: f64| 1.0 / (1.0 + libm::exp(-logit));
+        let win_rate = sigmoid(advantage);
+        Outlook { win_rate, draw: 2.0 * win_rate.min(1.0 - win_rate) * sigmoid(draw_logit) }
+    }
+
+    /// `score` is a win, a loss, or else a certain draw.
+    #[inline]
+    pub fn of_proof(score: Score) -> Outlook {
+        match score.is_proven() {
+            true => Outlook { win_rate: f64::from(score.is_win()), draw: 0.0 },
+            false => Outlook { win_rate: 0.5, draw: 1.0 },
+        }
+    }
+
+    pub fn score(self) -> Score {
+        let advantage = libm::log(self.win_rate / (1.0 - self.win_rate));
+        Score::estimate((advantage * f64::from(Score::SCALE)).round() as i32)
+    }
+}
+
+/// Follows one board. Moves cost nothing until a position is evaluated.
+#[expect(clippy::large_enum_variant, reason = "the large one is the hot one, and a thread has one")]
+pub enum Evaluator<'a> {
+    Lines(lines::Evaluator<'a>),
+    Mix9svq(Box<mix9svq::Evaluator<'a>>),
+    Convolutional(Box<convolutional::Evaluator<'a>>),
+}
+
+macro_rules! delegate {
+    ($self:ident.$($call:tt)+) => {
+        match $self {
+            Evaluator::Lines(inner) => inner.$($call)+,
+            Evaluator::Mix9svq(inner) => inner.$($call)+,
+            Evaluator::Convolutional(inner) => inner.$($call)+,
+        }
+    };
 }
 
 impl<'a> Evaluator<'a> {
-    /// `board` must have no moves made on it.
+    /// `board` must have no moves made on it, and pass [`Network::check`].
     pub fn new(network: &'a Network, kernel: Kernel, board: &Board) -> Evaluator<'a> {
         debug_assert_eq!(board.ply(), 0);
-        let mut evaluator = Evaluator {
-            weights: &network.weights,
-            rows: network.line_rows(board.rule()),
-            kernel,
-            region_of: [0; Point::SLOTS],
-            frames: vec![Frame::default()],
-            current: 0,
-        };
-        for point in board.empty_points().iter() {
-            evaluator.region_of[point.index()] = features::region(board.size(), point) as u8;
+        match &network.kind {
+            Kind::Lines(model) => Evaluator::Lines(lines::Evaluator::new(model, kernel, board)),
+            Kind::Mix9svq(models) => {
+                Evaluator::Mix9svq(Box::new(mix9svq::Evaluator::new(models, kernel, board)))
+            }
+            Kind::Convolutional(model) => {
+                Evaluator::Convolutional(Box::new(convolutional::Evaluator::new(model, kernel)))
+            }
         }
-        with_arithmetic!(kernel, math => evaluator.sum_cells(math, board));
-        evaluator
     }
 
     /// To be called after every undo of a move that may have been evaluated.
     #[inline]
     pub fn retreat(&mut self, board: &Board) {
-        self.current = self.current.min(board.ply());
+        delegate!(self.retreat(board));
     }
 
-    pub fn heads(&mut self, board: &Board) -> Heads {
-        if let Some(heads) = self.frames[self.current].heads.filter(|_| self.current == board.ply())
-        {
-            return heads;
-        }
-        if self.frames.len() <= board.ply() {
-            self.frames.resize(board.ply() + 1, Frame::default());
-        }
-        with_arithmetic!(self.kernel, math => self.compute_heads(math, board))
-    }
-
+    #[inline]
     pub fn score(&mut self, board: &Board) -> Score {
-        Score::estimate(i32::from(self.heads(board).advantage) * Score::SCALE / ACTIVATION_UNIT)
+        match self {
+            Evaluator::Lines(inner) => inner.score(board),
+            _ => self.outlook(board).score(),
+        }
     }
 
-    /// The expected result leaves only so much room for draws; the logit says how much is used.
-    pub fn draw_chance(&mut self, board: &Board) -> f64 {
-        let win_rate = self.score(board).win_rate();
-        let logit = f64::from(self.heads(board).draw_logit) / f64::from(ACTIVATION_UNIT);
-        2.0 * win_rate.min(1.0 - win_rate) / (1.0 + (-logit).exp())
+    pub fn outlook(&mut self, board: &Board) -> Outlook {
+        delegate!(self.outlook(board))
     }
 
     /// Appends the empty `points` to `rated`, in index order.
+    #[inline]
     pub fn rate(&mut self, board: &Board, points: PointSet, rated: &mut Vec<Rated>) {
-        let heads = self.heads(board);
-        with_arithmetic!(self.kernel, math => self.compute_policy(math, board, &heads, points, rated));
+        delegate!(self.rate(board, points, rated));
     }
 
-    #[inline(always)]
-    fn sum_cells<A: Arithmetic>(&mut self, math: A, board: &Board) {
-        for point in board.empty_points().iter() {
-            let region = region_index(&self.region_of, point);
-            for (view, sum) in self.frames[0].regions[region].0.iter_mut().enumerate() {
-                let cell = clip(math, line_sum(math, self.rows, board.lines(point), view));
-                *sum = math.store(math.add(math.load(sum), cell));
-            }
+    /// As [`Evaluator::rate`], but a float network's logits are not rounded.
+    pub(super) fn logits(&mut self, board: &Board, points: PointSet) -> Vec<(Point, f64)> {
+        if let Evaluator::Convolutional(inner) = self {
+            return points.iter().map(|point| (point, inner.logit(board, point).into())).collect();
         }
+        let mut rated = Vec::new();
+        self.rate(board, points, &mut rated);
+        let real = |logit: i32| f64::from(logit) / f64::from(ACTIVATION_UNIT);
+        rated.iter().map(|entry| (entry.point, real(entry.logit))).collect()
     }
-
-    #[inline(always)]
-    fn compute_heads<A: Arithmetic>(&mut self, math: A, board: &Board) -> Heads {
-        while self.current < board.ply() {
-            self.advance(math, board);
-        }
-        let (frame, situation) = (&mut self.frames[self.current], features::situation(board));
-        let heads = forward::heads(math, self.weights, &frame.regions, board.to_move(), situation);
-        *frame.heads.insert(heads)
-    }
-
-    #[inline(always)]
-    fn advance<A: Arithmetic>(&mut self, math: A, board: &Board) {
-        let (ply, rows) = (self.current, self.rows);
-        let (done, [frame, ..]) = self.frames.split_at_mut(ply + 1) else {
-            unreachable!("there is a frame for every ply of the board");
-        };
-        (frame.regions, frame.heads) = (done[ply].regions, None);
-        let taken = board.move_at(ply);
-        let region = &mut frame.regions[region_index(&self.region_of, taken)];
-        for (view, sum) in region.0.iter_mut().enumerate() {
-            let cell = clip(math, line_sum(math, rows, board.lines(taken), view));
-            *sum = math.store(math.sub(math.load(sum), cell));
-        }
-        for change in board.changes(ply) {
-            let region = &mut frame.regions[region_index(&self.region_of, change.point)];
-            for (view, sum) in region.0.iter_mut().enumerate() {
-                let before = line_sum(math, rows, change.lines_before, view);
-                let removed = math.load(&rows[usize::from(change.removed)].0[view]);
-                let added = math.load(&rows[usize::from(change.added)].0[view]);
-                let after = math.add(before, math.sub(added, removed));
-                let gain = math.sub(clip(math, after), clip(math, before));
-                *sum = math.store(math.add(math.load(sum), gain));
-            }
-        }
-        self.current += 1;
-    }
-
-    #[inline(always)]
-    fn compute_policy<A: Arithmetic>(
-        &self,
-        math: A,
-        board: &Board,
-        heads: &Heads,
-        points: PointSet,
-        rated: &mut Vec<Rated>,
-    ) {
-        let query = math.apply(&self.weights.query, heads.hidden.each_ref());
-        let (us, them) = (board.to_move() as usize, !board.to_move() as usize);
-        for point in points.iter() {
-            let ours = clip(math, line_sum(math, self.rows, board.lines(point), us));
-            let theirs = clip(math, line_sum(math, self.rows, board.lines(point), them));
-            let prior = self.weights.threat_logits[features::threat_pair(board, point)];
-            let logit =
-                (math.dot([ours, theirs], query) >> ACTIVATION_UNIT.ilog2()) + i32::from(prior);
-            rated.push(Rated { point, logit });
-        }
-    }
-}
-
-#[inline(always)]
-fn region_index(region_of: &[u8; Point::SLOTS], point: Point) -> usize {
-    usize::from(region_of[point.index()]).min(REGIONS - 1)
 }

@@ -1,62 +1,91 @@
-//! Reads the quantised safetensors file that the trainer exports.
+//! Network files, and the safetensors container that the trainer writes.
 
-use kifune_gomoku::patterns::Threat;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use safetensors::{Dtype, SafeTensors};
 
-use super::features::{LINE_FEATURES, SITUATIONS};
-use super::layer::{Layer, Weights};
-
-const FORMAT: &str = "kifune-gomoku-network";
 const VERSION: &str = "1";
+const MAX_MEGABYTES: u64 = 64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("it is larger than {0} MB, so it is no network")]
-    TooLarge(u64),
-    #[error("it is not a whole safetensors file ({0})")]
+    #[error("it is larger than {MAX_MEGABYTES} MB, so it is no network")]
+    TooLarge,
+    #[error("it is not a whole safetensors file ({0}), nor a mix9svq file ending in .bin.lz4")]
     Container(#[from] safetensors::SafeTensorError),
-    #[error("its format is {0:?}, not {FORMAT:?}")]
-    Format(String),
+    #[error("its format is {0:?}, not one of {1:?}")]
+    Format(String, &'static [&'static str]),
     #[error("it has version {0:?}, and this release reads version {VERSION}")]
     Version(String),
     #[error("its checksum is wrong, so it is damaged")]
     Checksum,
     #[error("tensor {0} is not {1:?} of shape {2:?}")]
     Tensor(String, Dtype, Vec<usize>),
+    #[error("it holds a weight that is not a finite number")]
+    NotFinite,
+    #[error("it is not a whole mix9svq network: {0}")]
+    Mix9svq(String),
+    #[error("it is one colour's half of a renju network: name the files of both colours")]
+    HalfOfPair,
 }
 
-/// The weights and their checksum.
-pub fn parse(bytes: &[u8]) -> Result<(Box<Weights>, u32), Fault> {
-    let (_, header) = SafeTensors::read_metadata(bytes)?;
-    let stated = |key: &str| {
-        header.metadata().as_ref().and_then(|map| map.get(key)).cloned().unwrap_or_default()
-    };
-    if stated("format") != FORMAT {
-        return Err(Fault::Format(stated("format")));
+pub fn read(path: &Path) -> Result<Vec<u8>, Fault> {
+    let (mut bytes, limit) = (Vec::new(), MAX_MEGABYTES << 20);
+    if File::open(path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(Fault::TooLarge);
     }
-    if stated("version") != VERSION {
-        return Err(Fault::Version(stated("version")));
+    Ok(bytes)
+}
+
+/// A safetensors file whose format, version and checksum are right.
+pub struct Tensors<'a> {
+    file: SafeTensors<'a>,
+    pub format: String,
+    pub checksum: u32,
+}
+
+impl<'a> Tensors<'a> {
+    pub fn read(bytes: &'a [u8], formats: &'static [&'static str]) -> Result<Tensors<'a>, Fault> {
+        let (_, header) = SafeTensors::read_metadata(bytes)?;
+        let stated = |key: &str| {
+            header.metadata().as_ref().and_then(|map| map.get(key)).cloned().unwrap_or_default()
+        };
+        let format = stated("format");
+        if !formats.contains(&format.as_str()) {
+            return Err(Fault::Format(format, formats));
+        }
+        if stated("version") != VERSION {
+            return Err(Fault::Version(stated("version")));
+        }
+        let file = SafeTensors::deserialize(bytes)?;
+        let checksum = checksum(&file);
+        if stated("checksum") != format!("{checksum:08x}") {
+            return Err(Fault::Checksum);
+        }
+        Ok(Tensors { file, format, checksum })
     }
-    let file = SafeTensors::deserialize(bytes)?;
-    let checksum = checksum(&file);
-    if stated("checksum") != format!("{checksum:08x}") {
-        return Err(Fault::Checksum);
+
+    /// The length of the tensor's first axis, if it has one.
+    pub fn rows(&self, name: &str) -> Option<usize> {
+        self.file.tensor(name).ok()?.shape().first().copied()
     }
-    let weights = Weights {
-        line_features: table(&file, "line_features", &[LINE_FEATURES, 64])?,
-        line_hidden: layer(&file, "line_hidden", 64)?,
-        line_view: layer(&file, "line_view", 16)?,
-        local: layer(&file, "local", 16)?,
-        situations: table(&file, "situations", &[SITUATIONS, 32])?,
-        first: layer(&file, "first", 32)?,
-        second: layer(&file, "second", 32)?,
-        value: layer(&file, "value", 2)?,
-        query: layer(&file, "query", 32)?,
-        threat_logits: table(&file, "threat_logits", &[Threat::COUNT * Threat::COUNT])?,
-    };
-    Ok((Box::new(weights), checksum))
+
+    pub fn numbers<T, const BYTES: usize>(
+        &self,
+        name: &str,
+        dtype: Dtype,
+        shape: &[usize],
+        decode: fn([u8; BYTES]) -> T,
+    ) -> Result<Vec<T>, Fault> {
+        let tensor = self.file.tensor(name).ok();
+        let tensor = tensor.filter(|tensor| tensor.dtype() == dtype && tensor.shape() == shape);
+        let tensor = tensor.ok_or_else(|| Fault::Tensor(name.to_owned(), dtype, shape.to_vec()))?;
+        Ok(tensor.data().as_chunks().0.iter().copied().map(decode).collect())
+    }
 }
 
 fn checksum(file: &SafeTensors) -> u32 {
@@ -65,38 +94,4 @@ fn checksum(file: &SafeTensors) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     tensors.iter().for_each(|(_, tensor)| hasher.update(tensor.data()));
     hasher.finalize()
-}
-
-fn table<T: bytemuck::Pod, const N: usize>(
-    file: &SafeTensors,
-    name: &str,
-    shape: &[usize],
-) -> Result<Box<[T; N]>, Fault> {
-    let values = numbers(file, name, Dtype::I16, shape, i16::from_le_bytes)?;
-    let rows = bytemuck::cast_slice::<i16, T>(&values).to_vec();
-    rows.try_into().map_err(|_| Fault::Tensor(name.to_owned(), Dtype::I16, shape.to_vec()))
-}
-
-fn layer<const IN: usize, const OUT: usize>(
-    file: &SafeTensors,
-    name: &str,
-    outputs: usize,
-) -> Result<Layer<IN, OUT>, Fault> {
-    let shape = [outputs, 16 * IN];
-    let weights = numbers(file, &format!("{name}.weight"), Dtype::I16, &shape, i16::from_le_bytes)?;
-    let biases =
-        numbers(file, &format!("{name}.bias"), Dtype::I32, &[outputs], i32::from_le_bytes)?;
-    Ok(Layer::new(&weights, &biases))
-}
-
-fn numbers<T, const BYTES: usize>(
-    file: &SafeTensors,
-    name: &str,
-    dtype: Dtype,
-    shape: &[usize],
-    decode: fn([u8; BYTES]) -> T,
-) -> Result<Vec<T>, Fault> {
-    let tensor = file.tensor(name).ok().filter(|t| t.dtype() == dtype && t.shape() == shape);
-    let tensor = tensor.ok_or_else(|| Fault::Tensor(name.to_owned(), dtype, shape.to_vec()))?;
-    Ok(tensor.data().as_chunks().0.iter().copied().map(decode).collect())
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::Level;
 
-use super::layer::{Block, Layer};
+use super::layer::{Block, Layer, Pair};
 
 /// The operations that the network is written in. Sums wrap unless they say otherwise.
 pub trait Arithmetic: Copy {
@@ -26,6 +26,18 @@ pub trait Arithmetic: Copy {
         layer: &Layer<IN, OUT>,
         input: [&Block; IN],
     ) -> [Self::Lanes; OUT];
+
+    /// Sixteen sums of products for each input. `weights` holds, for each pair of an input's
+    /// values, the two weights of every sum. Several inputs at once share the loads of the weights.
+    fn products<const PAIRS: usize, const N: usize>(
+        self,
+        weights: &[Pair; PAIRS],
+        biases: &[i32; 16],
+        inputs: [&[[i16; 2]; PAIRS]; N],
+    ) -> [[i32; 16]; N];
+
+    /// The rectified `sums` times `weights`, with the second half added to the first.
+    fn weigh(self, sums: &[i32; 16], weights: &[f32; 16]) -> [f32; 8];
 
     #[inline(always)]
     fn relu(self, lanes: Self::Lanes) -> Self::Lanes {

@@ -1,8 +1,4 @@
-//! The network's weights and their fixed-point units.
-
-use kifune_gomoku::patterns::Threat;
-
-use super::features::{LINE_FEATURES, SITUATIONS};
+//! Dense layers, and the fixed-point units of the integer networks.
 
 /// The integer that stands for an activation of 1.
 pub const ACTIVATION_UNIT: i32 = 256;
@@ -42,19 +38,4 @@ impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
         }
         layer
     }
-}
-
-pub struct Weights {
-    pub line_features: Box<[[Block; 4]; LINE_FEATURES]>,
-    pub line_hidden: Layer<4, 4>,
-    pub line_view: Layer<4, 1>,
-    pub local: Layer<2, 1>,
-    pub situations: Box<[[Block; 2]; SITUATIONS]>,
-    pub first: Layer<4, 2>,
-    pub second: Layer<2, 2>,
-    /// Only the first two outputs are used: the advantage and the draw logit.
-    pub value: Layer<2, 1>,
-    pub query: Layer<2, 2>,
-    /// By the mover's threat on the point, then the opponent's.
-    pub threat_logits: Box<[i16; Threat::COUNT * Threat::COUNT]>,
 }

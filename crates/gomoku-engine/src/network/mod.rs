@@ -1,47 +1,60 @@
-//! The quantised value and policy network. `docs/network.md` describes its layers.
+//! Value and policy networks of three kinds, behind one interface. `docs/network.md` has them.
 
+mod convolutional;
 mod evaluator;
-pub(crate) mod features;
 mod file;
-mod forward;
 mod kernel;
 mod layer;
+mod lines;
+mod mix9svq;
 mod scalar;
 #[cfg(test)]
 mod tests;
 mod vector;
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use kifune_core::Score;
-use kifune_gomoku::patterns::{Board, LineTable};
-use kifune_gomoku::{Colour, Outcome, Point, Position, Rule};
+use kifune_gomoku::patterns::Board;
+use kifune_gomoku::{ByColour, Colour, Outcome, Point, Position, Rule, Size};
 
-pub(crate) use evaluator::{Evaluator, Rated};
-use forward::LineRows;
+#[cfg(test)]
+pub(crate) use convolutional::tests::random_network as random_convolutional;
+pub(crate) use convolutional::{PLANES, planes};
+pub(crate) use evaluator::{Evaluator, Outlook, Rated};
+use file::{Fault, Tensors};
 pub use kernel::Kernel;
-use kernel::with_arithmetic;
-use layer::Weights;
 pub(crate) use layer::{ACTIVATION_UNIT, CELL_CEILING};
-
-const MAX_FILE_MEGABYTES: u64 = 64;
+pub(crate) use lines::features;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot load the network {}: {fault}", path.display())]
 pub struct NetworkError {
     path: PathBuf,
-    fault: file::Fault,
+    fault: Fault,
 }
 
-/// Weights that serve every rule and size. Engines share one through an [`Arc`].
+/// A rule and size that a network does not serve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the network was not made for {rule} on a {size}x{size} board")]
+pub struct UnsupportedGame {
+    rule: Rule,
+    size: Size,
+}
+
+/// Weights. Engines share one through an [`Arc`].
 pub struct Network {
     name: String,
-    weights: Box<Weights>,
-    rows: [OnceLock<Box<LineRows>>; Rule::ALL.len()],
+    kind: Kind,
+}
+
+enum Kind {
+    Lines(lines::Model),
+    /// By the side to move.
+    Mix9svq(ByColour<Arc<mix9svq::Model>>),
+    Convolutional(Box<convolutional::Model>),
 }
 
 /// What the network makes of a position, without a search.
@@ -57,6 +70,7 @@ pub struct Evaluation {
 }
 
 impl Network {
+    /// It serves every rule and size.
     pub fn embedded() -> Arc<Network> {
         static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
             let bytes = include_bytes!("../../networks/gomoku.safetensors");
@@ -65,75 +79,110 @@ impl Network {
         Arc::clone(&EMBEDDED)
     }
 
+    /// Reads a network of any kind, which it tells by the content.
     pub fn load(path: &Path) -> Result<Network, NetworkError> {
-        let read = || {
-            let (mut bytes, limit) = (Vec::new(), MAX_FILE_MEGABYTES << 20);
-            if File::open(path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-                return Err(file::Fault::TooLarge(MAX_FILE_MEGABYTES));
-            }
-            Network::parse(&bytes)
-        };
-        read().map_err(|fault| NetworkError { path: path.to_owned(), fault })
+        load_with(path, Network::parse)
     }
 
-    /// `kifune-` and the checksum of the weights.
+    /// Reads the two mix9svq files that renju has, one for each side to move.
+    pub fn load_pair(black: &Path, white: &Path) -> Result<Network, NetworkError> {
+        let load = |path| load_with(path, mix9svq::Model::read).map(Arc::new);
+        let (black, white) = (load(black)?, load(white)?);
+        let name = format!("mix9svq-{:08x}-{:08x}", black.checksum, white.checksum);
+        Ok(Network { name, kind: Kind::Mix9svq(ByColour::new(black, white)) })
+    }
+
+    /// Its kind, and the checksum of its weights.
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// Whether it can play this game.
+    pub fn check(&self, rule: Rule, size: Size) -> Result<(), UnsupportedGame> {
+        let serves = match &self.kind {
+            Kind::Lines(_) => true,
+            Kind::Mix9svq(models) => Colour::ALL.iter().all(|&c| models[c].serves(rule, size)),
+            Kind::Convolutional(model) => model.size == size,
+        };
+        serves.then_some(()).ok_or(UnsupportedGame { rule, size })
+    }
+
+    /// The memory that the weights take, for those who must stay within a limit.
+    pub fn bytes(&self) -> usize {
+        match &self.kind {
+            Kind::Lines(_) => size_of::<lines::Weights>(),
+            Kind::Mix9svq(models) => {
+                let are_one = Arc::ptr_eq(&models[Colour::Black], &models[Colour::White]);
+                mix9svq::Model::BYTES * if are_one { 1 } else { 2 }
+            }
+            Kind::Convolutional(model) => model.bytes(),
+        }
+    }
+
     /// A finished game gets its result, and no policy.
-    pub fn evaluate(&self, position: &Position) -> Evaluation {
+    pub fn evaluate(&self, position: &Position) -> Result<Evaluation, UnsupportedGame> {
+        self.check(position.rule(), position.size())?;
         let mover = position.to_move();
-        let (score, draw, policy) = match position.outcome() {
-            Some(Outcome::Draw) => (Score::DRAW, 1.0, Vec::new()),
-            Some(Outcome::Win(winner)) if winner == mover => (Score::win_in(0), 0.0, Vec::new()),
-            Some(Outcome::Win(_)) => (Score::loss_in(0), 0.0, Vec::new()),
+        let ended = |score| (score, Outlook::of_proof(score), Vec::new());
+        let (score, Outlook { win_rate, draw }, policy) = match position.outcome() {
+            Some(Outcome::Draw) => ended(Score::DRAW),
+            Some(Outcome::Win(winner)) if winner == mover => ended(Score::win_in(0)),
+            Some(Outcome::Win(_)) => ended(Score::loss_in(0)),
             None => self.estimate(position),
         };
-        let wins = (score.win_rate() - draw / 2.0).max(0.0);
+        let wins = (win_rate - draw / 2.0).max(0.0);
         let losses = (1.0 - wins - draw).max(0.0);
         let (black_wins, white_wins) =
             if mover == Colour::Black { (wins, losses) } else { (losses, wins) };
-        Evaluation { score, black_wins, white_wins, draw, policy }
+        Ok(Evaluation { score, black_wins, white_wins, draw, policy })
     }
 
-    fn estimate(&self, position: &Position) -> (Score, f64, Vec<(Point, f64)>) {
-        let real = |value: i32| f64::from(value) / f64::from(ACTIVATION_UNIT);
+    /// Builds the tables that the first evaluation under `rule` would have to.
+    pub(crate) fn prepare(&self, rule: Rule) {
+        if let Kind::Lines(model) = &self.kind {
+            model.line_rows(rule);
+        }
+    }
+
+    /// Whether an evaluation works through the whole board, and so costs far more than a move.
+    pub(crate) fn is_convolutional(&self) -> bool {
+        matches!(self.kind, Kind::Convolutional(_))
+    }
+
+    fn estimate(&self, position: &Position) -> (Score, Outlook, Vec<(Point, f64)>) {
         let board = Board::new(position);
         let mut evaluator = Evaluator::new(self, Kernel::best(), &board);
-        let score = evaluator.score(&board);
-        let draw = evaluator.draw_chance(&board);
-
         let legal = position.size().points().filter(|&point| position.is_legal(point));
-        let mut rated = Vec::new();
-        evaluator.rate(&board, legal.collect(), &mut rated);
-        rated.sort_by_key(|entry| -entry.logit);
-        let odds = |entry: &Rated| real(entry.logit - rated[0].logit).exp();
-        let total: f64 = rated.iter().map(odds).sum();
-        (score, draw, rated.iter().map(|entry| (entry.point, odds(entry) / total)).collect())
+        let mut policy = evaluator.logits(&board, legal.collect());
+        policy.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let highest = policy.first().map_or(0.0, |entry| entry.1);
+        let total: f64 = policy.iter().map(|entry| (entry.1 - highest).exp()).sum();
+        policy.iter_mut().for_each(|entry| entry.1 = (entry.1 - highest).exp() / total);
+        (evaluator.score(&board), evaluator.outlook(&board), policy)
     }
 
-    fn parse(bytes: &[u8]) -> Result<Network, file::Fault> {
-        let (weights, checksum) = file::parse(bytes)?;
-        Ok(Network { name: format!("kifune-{checksum:08x}"), weights, rows: Default::default() })
-    }
-
-    /// The file holds only the layers that generate these rows, which keeps it small and lets
-    /// rare shapes learn from common ones.
-    pub(crate) fn line_rows(&self, rule: Rule) -> &LineRows {
-        self.rows[rule as usize].get_or_init(|| {
-            let kernel = Kernel::best();
-            let mut rows: Box<LineRows> = bytemuck::zeroed_box();
-            let shapes = rows.iter_mut().zip(LineTable::of(rule).shapes());
-            for (row, shape) in shapes.filter(|(_, shape)| !features::is_bare(shape)) {
-                row.0 = Colour::ALL.map(|viewer| {
-                    let features = features::line_features(shape, rule, viewer);
-                    with_arithmetic!(kernel, math => forward::line_view(math, &self.weights, features))
-                });
+    fn parse(bytes: &[u8]) -> Result<Network, Fault> {
+        if mix9svq::is_compressed(bytes) {
+            let model = Arc::new(mix9svq::Model::read(bytes)?);
+            if model.is_for_renju_alone() {
+                return Err(Fault::HalfOfPair);
             }
-            rows
-        })
+            let name = format!("mix9svq-{:08x}", model.checksum);
+            return Ok(Network { name, kind: Kind::Mix9svq(ByColour::new(model.clone(), model)) });
+        }
+        let file = Tensors::read(bytes, &[lines::FORMAT, convolutional::FORMAT])?;
+        let (prefix, kind) = if file.format == lines::FORMAT {
+            ("kifune", Kind::Lines(lines::Model::read(&file)?))
+        } else {
+            ("conv", Kind::Convolutional(Box::new(convolutional::Model::read(&file)?)))
+        };
+        Ok(Network { name: format!("{prefix}-{:08x}", file.checksum), kind })
     }
+}
+
+fn load_with<T>(path: &Path, parse: fn(&[u8]) -> Result<T, Fault>) -> Result<T, NetworkError> {
+    let parsed = file::read(path).and_then(|bytes| parse(&bytes));
+    parsed.map_err(|fault| NetworkError { path: path.to_owned(), fault })
 }
 
 impl fmt::Debug for Network {

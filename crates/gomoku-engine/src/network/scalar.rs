@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::kernel::Arithmetic;
-use super::layer::{Block, Layer, WEIGHT_SHIFT};
+use super::layer::{Block, Layer, Pair, WEIGHT_SHIFT};
 
 #[derive(Clone, Copy)]
 pub struct Scalar;
@@ -64,5 +64,28 @@ impl Arithmetic for Scalar {
             (sum >> WEIGHT_SHIFT).clamp(i16::MIN.into(), i16::MAX.into()) as i16
         };
         from_fn(|block| from_fn(|lane| output(block, lane)))
+    }
+
+    fn products<const PAIRS: usize, const N: usize>(
+        self,
+        weights: &[Pair; PAIRS],
+        biases: &[i32; 16],
+        inputs: [&[[i16; 2]; PAIRS]; N],
+    ) -> [[i32; 16]; N] {
+        inputs.map(|input| {
+            let mut sums = *biases;
+            for (weights, pair) in weights.iter().zip(input) {
+                for (i, &weight) in weights.0.as_flattened().iter().enumerate() {
+                    let product = i32::from(pair[i % 2]) * i32::from(weight);
+                    sums[i / 2] = sums[i / 2].wrapping_add(product);
+                }
+            }
+            sums
+        })
+    }
+
+    fn weigh(self, sums: &[i32; 16], weights: &[f32; 16]) -> [f32; 8] {
+        let product = |i: usize| sums[i].max(0) as f32 * weights[i];
+        from_fn(|i| product(i) + product(i + 8))
     }
 }

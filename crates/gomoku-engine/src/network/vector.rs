@@ -1,10 +1,10 @@
 //! The network's arithmetic on vector instructions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i32x8};
+use fearless_simd::{f32x16, i16x16, i32x8, i32x16};
 
 use super::kernel::Arithmetic;
-use super::layer::{Block, Layer, WEIGHT_SHIFT};
+use super::layer::{Block, Layer, Pair, WEIGHT_SHIFT};
 
 #[derive(Clone, Copy)]
 pub struct Vector<S>(pub S);
@@ -83,5 +83,38 @@ impl<S: Simd> Arithmetic for Vector<S> {
             *output = (low >> WEIGHT_SHIFT).saturating_narrow(high >> WEIGHT_SHIFT);
         }
         output
+    }
+
+    #[inline(always)]
+    fn products<const PAIRS: usize, const N: usize>(
+        self,
+        weights: &[Pair; PAIRS],
+        biases: &[i32; 16],
+        inputs: [&[[i16; 2]; PAIRS]; N],
+    ) -> [[i32; 16]; N] {
+        let [low, high]: &[[i32; 8]; 2] = bytemuck::cast_ref(biases);
+        let mut sums =
+            [[i32x8::load_array_ref(self.0, low), i32x8::load_array_ref(self.0, high)]; N];
+        for (i, Pair([low, high])) in weights.iter().enumerate() {
+            let (low, high) = (self.load(low), self.load(high));
+            for (sums, input) in sums.iter_mut().zip(inputs) {
+                let pair: i16x16<S> = i32x8::splat(self.0, bytemuck::cast(input[i])).bitcast();
+                sums[0] += pair.pairwise_dot_product(low);
+                sums[1] += pair.pairwise_dot_product(high);
+            }
+        }
+        let mut outputs = [[0; 16]; N];
+        for (output, [low, high]) in outputs.iter_mut().zip(sums) {
+            *output = bytemuck::cast::<[[i32; 8]; 2], _>([low.into(), high.into()]);
+        }
+        outputs
+    }
+
+    #[inline(always)]
+    fn weigh(self, sums: &[i32; 16], weights: &[f32; 16]) -> [f32; 8] {
+        let rectified = i32x16::load_array_ref(self.0, sums).max(i32x16::splat(self.0, 0));
+        let products = rectified.to_float::<f32x16<S>>() * f32x16::load_array_ref(self.0, weights);
+        let (low, high) = products.split();
+        (low + high).into()
     }
 }

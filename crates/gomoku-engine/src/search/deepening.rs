@@ -94,7 +94,13 @@ impl Worker<'_> {
                 let (moves, selective_depth) =
                     (self.frames[0].pv.clone(), self.selective_depth as u32);
                 self.root_hint = Some(moves[0]);
-                found = Some(Line { moves, score, depth: self.root_depth, selective_depth });
+                found = Some(Line {
+                    moves,
+                    score,
+                    depth: self.root_depth,
+                    selective_depth,
+                    visits: None,
+                });
             }
             let is_open = |bound: Score| bound.0.abs() == Score::INFINITE.0;
             width = (width * 2).min(Score::INFINITE.0);

@@ -8,7 +8,7 @@ mod logarithm;
 mod node;
 mod params;
 mod picker;
-mod proof_line;
+pub mod proof_line;
 mod pruning;
 pub mod table;
 #[cfg(test)]
@@ -17,7 +17,7 @@ mod threads;
 mod worker;
 
 pub use params::{ParamError, Params};
-pub use threads::{Job, run};
+pub use threads::{Finish, Job, STACK_BYTES, run};
 
 /// No line is searched deeper than this.
 const MAX_PLY: usize = 200;

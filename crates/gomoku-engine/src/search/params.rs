@@ -17,7 +17,7 @@ macro_rules! params {
         /// A move's surprise is minus the logarithm of its policy probability.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Params {
-            $($(#[$doc])+ pub(super) $name: i32,)+
+            $($(#[$doc])+ pub(crate) $name: i32,)+
         }
 
         impl Default for Params {
@@ -102,4 +102,17 @@ params! {
     history_weight = 402 in 0..=2_000;
     /// Added to the logit of the move that refuted the previous sibling.
     killer_bonus = 279 in 0..=2_000;
+
+    /// Monte Carlo search: the weight of the priors against win rates, in hundredths.
+    exploration = 60 in 1..=1_000;
+    /// What each doubling of a much visited node's visits adds to that.
+    exploration_growth = 12 in 0..=200;
+    /// Percent taken off an untried move's win rate once the likely moves have been tried.
+    first_play_doubt = 12 in 0..=100;
+    /// The visits that a node gets in a row, as a percentage of those that it has had.
+    burst_share = 25 in 0..=100;
+    /// Above 100, the priors are flatter than the policy.
+    policy_temperature = 100 in 20..=1_000;
+    /// Hundredths of a standard error by which a move's lower bound lies below its win rate.
+    confidence = 250 in 0..=2_000;
 }

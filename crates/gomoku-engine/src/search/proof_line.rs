@@ -1,8 +1,8 @@
 //! Plays a proven line out to its five, since the search stops as soon as the result is clear.
 
 use kifune_core::{Line, Score};
-use kifune_gomoku::Point;
 use kifune_gomoku::patterns::{Board, Threat};
+use kifune_gomoku::{Move, Point};
 
 use super::table::Table;
 use crate::tactics::vcf::Vcf;
@@ -10,8 +10,14 @@ use crate::tactics::{defences, is_foul};
 
 const VCF_BUDGET: u64 = 500;
 
-/// The moves of `line` from the root `board`, continued as far as the way is known.
-pub fn complete(board: &mut Board, table: &Table, line: &Line<Point>) -> Vec<Point> {
+/// `line` from the root `board`, continued as far as the way is known.
+pub fn complete(board: &mut Board, table: &Table, line: &Line<Point>) -> Line<Move> {
+    let Line { score, depth, selective_depth, visits, .. } = *line;
+    let moves = continued(board, table, line).into_iter().map(Move::Place).collect();
+    Line { moves, score, depth, selective_depth, visits }
+}
+
+fn continued(board: &mut Board, table: &Table, line: &Line<Point>) -> Vec<Point> {
     let mut moves = line.moves.clone();
     let Some(plies) = line.score.mate().map(|plies| plies.unsigned_abs() as usize) else {
         return moves;

@@ -6,6 +6,7 @@ use kifune_core::Score;
 use kifune_gomoku::Point;
 
 use super::depth::Depth;
+use crate::prefetch::prefetch;
 
 const CACHE_LINE: usize = 64;
 const WAYS: usize = CACHE_LINE / size_of::<Slot>();
@@ -145,18 +146,6 @@ impl Entry {
         self.depth + tolerance > old.depth && (self.depth > Depth::ZERO || old.depth == Depth::ZERO)
     }
 }
-
-#[inline(always)]
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-fn prefetch(slot: &Slot) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    // SAFETY: every x86-64 processor has SSE, and a prefetch is only a hint.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(slot.as_ptr().cast()) }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch(_: &Slot) {}
 
 /// The same proven result, `plies` further away.
 #[inline]

@@ -1,16 +1,26 @@
-use kifune_core::{Limits, StopFlag};
+use kifune_core::{Limits, SearchKind, StopFlag};
 use kifune_gomoku::Outcome;
 use kifune_gomoku::patterns::Board;
 
 use crate::plain::{loses_within, sharp_position, wins_within};
 use crate::{Config, Engine, Request};
 
-/// A warm hash table and two threads are the likeliest sources of a false proof.
 #[test]
-fn announced_results_agree_with_trying_every_move() {
+fn alpha_betas_results_agree_with_trying_every_move() {
+    check_announced_results(SearchKind::AlphaBeta, 2_000);
+}
+
+#[test]
+fn monte_carlo_results_agree_with_trying_every_move() {
+    check_announced_results(SearchKind::Mcts, 400);
+}
+
+/// A warm hash table or tree, and two threads, are the likeliest sources of a false proof.
+fn check_announced_results(search: SearchKind, nodes: u64) {
     let (mut wins, mut losses) = (0, 0);
-    let mut engine = Engine::new(Config { hash_bytes: 1 << 16, ..Config::default() }).unwrap();
-    let limits = Limits { nodes: Some(2_000), ..Limits::default() };
+    let mut engine =
+        Engine::new(Config { search, hash_bytes: 1 << 16, ..Config::default() }).unwrap();
+    let limits = Limits { nodes: Some(nodes), ..Limits::default() };
     for seed in 0..600 {
         let threads = 1 + usize::from(seed % 7 == 0);
         engine.reconfigure(Config { threads, ..engine.config().clone() }).unwrap();

@@ -14,7 +14,7 @@ use super::worker::Worker;
 use crate::Config;
 
 /// Room for the deepest line and a VCF search at its end, also in an unoptimised build.
-const STACK_BYTES: usize = 4 << 20;
+pub const STACK_BYTES: usize = 4 << 20;
 
 /// A search to run. The position must have a legal move that is not excluded.
 pub struct Job<'a> {
@@ -29,6 +29,17 @@ pub struct Job<'a> {
     pub moves_at_once: bool,
     pub start: Instant,
     pub stop: &'a StopFlag,
+}
+
+impl Job<'_> {
+    pub fn announce_budget(&self, progress: &mut dyn FnMut(Progress<Move>)) -> Option<Budget> {
+        let empty_points = self.position.size().get().pow(2) - self.position.stones().count();
+        let budget = Budget::new(&self.limits, empty_points);
+        if let Some(Budget { optimum, maximum }) = budget {
+            progress(Progress::Budget { optimum, maximum });
+        }
+        budget
+    }
 }
 
 /// What the threads of one search share.
@@ -48,7 +59,7 @@ impl Team<'_> {
 }
 
 /// Stops the helpers also when the caller's progress function panics.
-struct Finish<'a>(&'a StopFlag);
+pub struct Finish<'a>(pub &'a StopFlag);
 
 impl Drop for Finish<'_> {
     fn drop(&mut self) {
@@ -57,11 +68,7 @@ impl Drop for Finish<'_> {
 }
 
 pub fn run(job: &Job, progress: &mut dyn FnMut(Progress<Move>)) -> Analysis<Move> {
-    let empty_points = job.position.size().get().pow(2) - job.position.stones().count();
-    let budget = Budget::new(&job.limits, empty_points);
-    if let Some(Budget { optimum, maximum }) = budget {
-        progress(Progress::Budget { optimum, maximum });
-    }
+    let budget = job.announce_budget(progress);
     let team = Team { job, nodes: AtomicU64::new(0), budget, finished: StopFlag::new() };
     let mut leader = Worker::new(&team);
     let lines = thread::scope(|scope| {
@@ -114,15 +121,7 @@ fn better(ours: Vec<Line<Point>>, theirs: Vec<Line<Point>>) -> Vec<Line<Point>> 
 
 fn analysis(worker: &mut Worker, lines: &[Line<Point>]) -> Analysis<Move> {
     let job = worker.team.job;
-    let lines = lines.iter().map(|line| Line {
-        moves: proof_line::complete(&mut worker.board, job.table, line)
-            .into_iter()
-            .map(Move::Place)
-            .collect(),
-        score: line.score,
-        depth: line.depth,
-        selective_depth: line.selective_depth,
-    });
+    let lines = lines.iter().map(|line| proof_line::complete(&mut worker.board, job.table, line));
     let lines = lines.collect();
     worker.report_nodes();
     Analysis { lines, nodes: worker.team.nodes.load(Relaxed), elapsed: job.start.elapsed() }

@@ -120,7 +120,9 @@ impl<'a> Worker<'a> {
     fn check_limits(&mut self) {
         let total = self.report_nodes();
         let nodes_left = self.team.job.limits.nodes.unwrap_or(u64::MAX).saturating_sub(total);
-        self.next_check = self.nodes + nodes_left.min(CHECK_INTERVAL);
+        let interval =
+            if self.team.job.config.network.is_convolutional() { 1 } else { CHECK_INTERVAL };
+        self.next_check = self.nodes + nodes_left.min(interval);
         // The first line takes microseconds, and gives a stopped search its move.
         let has_move = self.root_depth > 1 || self.excluded != self.team.job.excluded;
         self.is_stopped =

@@ -1,6 +1,6 @@
 //! Games of the engine against itself.
 
-use kifune_core::{Limits, Score, StopFlag};
+use kifune_core::{Limits, Score, SearchKind, StopFlag};
 use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{Colour, Move, Outcome, Point, Position, Rule, Size};
 use rand::{Rng, SeedableRng};
@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::shard::Game;
 use crate::network::Evaluator;
-use crate::{Config, ConfigError, Engine, Level, Request};
+use crate::{Config, ConfigError, Engine, Level, Request, UnsupportedGame};
 
 /// Matches call a game drawn at this many stones.
 pub const DRAW_AT: usize = 200;
@@ -29,6 +29,14 @@ const OPENING_SCORE: i32 = 160;
 /// The bar drops by this with each opening refused, so that every board gets one in the end.
 const OPENING_PATIENCE: i32 = 2;
 
+#[derive(Debug, thiserror::Error)]
+pub enum PlayerError {
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Unsupported(#[from] UnsupportedGame),
+}
+
 /// Plays games at a fixed number of nodes a move. A game depends on its seed alone.
 pub struct Player {
     engine: Engine,
@@ -38,8 +46,10 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(config: Config, rule: Rule, size: Size, nodes: u64) -> Result<Player, ConfigError> {
-        let hash_bytes = (nodes.saturating_mul(128)).clamp(1 << 18, 1 << 28) as usize;
+    pub fn new(config: Config, rule: Rule, size: Size, nodes: u64) -> Result<Player, PlayerError> {
+        config.network.check(rule, size)?;
+        let bytes_per_node = if config.search == SearchKind::Mcts { 4_096 } else { 128 };
+        let hash_bytes = (nodes.saturating_mul(bytes_per_node)).clamp(1 << 18, 1 << 28) as usize;
         let engine = Engine::new(Config { threads: 1, hash_bytes, ..config })?;
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
         Ok(Player { engine, rule, size, request: Request { limits, ..Request::default() } })
@@ -111,7 +121,7 @@ impl Player {
         let Config { network, kernel, .. } = self.engine.config();
         position.moves().len() >= DRAWN_STONES && score.0.abs() <= DRAWN_SCORE && {
             let board = Board::new(position);
-            Evaluator::new(network, *kernel, &board).draw_chance(&board) >= DRAWN_CHANCE
+            Evaluator::new(network, *kernel, &board).outlook(&board).draw >= DRAWN_CHANCE
         }
     }
 

@@ -81,6 +81,7 @@ pub struct Board {
     /// For each point, the neighbours that its lines reach, as a neighbour mask.
     in_reach: Box<[u64; Point::SLOTS]>,
     empty: PointSet,
+    first_stones: ByColour<PointSet>,
     summary: Summary,
     steps: Vec<Step>,
     ply: usize,
@@ -93,6 +94,7 @@ impl Board {
             board.to_move = colour;
             board.make(point);
             board.ply = 0;
+            board.first_stones[colour].insert(point);
         }
         board.to_move = position.to_move();
         board
@@ -124,6 +126,7 @@ impl Board {
             gaps: [[0; 64]; 4],
             in_reach,
             empty: PointSet::EMPTY,
+            first_stones: ByColour::default(),
             summary: Summary::default(),
             steps: Vec::new(),
             ply: 0,
@@ -175,6 +178,11 @@ impl Board {
     #[inline]
     pub fn empty_points(&self) -> &PointSet {
         &self.empty
+    }
+
+    /// The stones of the position that the board was made from.
+    pub fn first_stones(&self, colour: Colour) -> PointSet {
+        self.first_stones[colour]
     }
 
     #[inline]

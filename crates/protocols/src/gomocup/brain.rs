@@ -1,4 +1,4 @@
-use kifune_core::{Analysis, Limits, Progress, StopFlag};
+use kifune_core::{Analysis, Limits, Progress, SearchKind, StopFlag};
 use kifune_gomoku::{Move, Point, Position, Rule, SwapChoice, SwapRule};
 
 /// Shown to the manager after `ERROR`.
@@ -6,6 +6,7 @@ pub type BrainError = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Resources {
+    pub search: SearchKind,
     pub threads: usize,
     pub hash_bytes: usize,
 }

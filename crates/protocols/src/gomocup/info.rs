@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use kifune_core::SearchKind;
 use kifune_gomoku::Rule;
 
 use super::command::quote;
@@ -18,6 +19,7 @@ pub enum Info {
     MaxMemory(Option<u64>),
     HashSize(u64),
     Threads(u64),
+    Search(SearchKind),
     Rule(RuleCode),
     Swappable(bool),
     Pondering(bool),
@@ -73,6 +75,9 @@ impl Info {
             "max_memory" => Info::MaxMemory(limit()?),
             "hash_size" => Info::HashSize(number()?.saturating_mul(1024)),
             "thread_num" => Info::Threads(number()?),
+            "search_type" => {
+                Info::Search(value.parse().map_err(|_| refuse("alphabeta or mcts".to_owned()))?)
+            }
             "rule" => match within(0..=11)? as u8 {
                 7 => return Err("INFO rule: 7 would be both standard and renju".to_owned()),
                 code => Info::Rule(RuleCode(code)),

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
-use kifune_core::{Analysis, Line, Progress};
+use kifune_core::{Analysis, Line, Progress, Visits};
 use kifune_gomoku::{Move, Point, Position, Size};
 
 use super::Options;
@@ -99,14 +99,25 @@ impl<'a> Log<'a> {
             if detail.line_blocks {
                 self.line_block(analysis, index)?;
             }
-            if analysis.lines.len() > 1 {
-                let (rank, score, moves) = (index + 1, line.score, self.labels(line, size));
+            let (rank, score, moves) = (index + 1, line.score, self.labels(line, size));
+            if let Some(Visits { count, draw, deviation }) = line.visits {
+                self.say(format_args!(
+                    "MESSAGE ({rank}) {score} (W {:.2}, D {:.2}, S {deviation:.2}) | V {} | SD {} | {moves}",
+                    100.0 * score.win_rate(),
+                    100.0 * draw,
+                    abbreviate(count, 10_000),
+                    line.selective_depth
+                ))?;
+            } else if analysis.lines.len() > 1 {
                 self.say(format_args!("MESSAGE ({rank}) {score} | {} | {moves}", depths(line)))?;
             }
         }
         let best = &analysis.lines[0];
         if detail.best_move {
             self.say(format_args!("MESSAGE REALTIME BEST {}", Pair(analysis.best_move())))?;
+        }
+        if best.visits.is_some() {
+            return self.summary(analysis);
         }
         self.say(format_args!(
             "MESSAGE Depth {} | Eval {} | Time {}ms | {}",
@@ -118,6 +129,14 @@ impl<'a> Log<'a> {
     }
 
     pub fn summary(&self, analysis: &Analysis<Move>) -> io::Result<()> {
+        if analysis.lines[0].visits.is_some() {
+            return self.say(format_args!(
+                "MESSAGE Speed {} | Visit {} | Time {}ms",
+                abbreviate(analysis.nodes_per_second(), 100_000),
+                abbreviate(analysis.nodes, 10_000),
+                analysis.elapsed.as_millis()
+            ));
+        }
         self.say(format_args!(
             "MESSAGE Speed {} | Depth {} | Eval {} | Node {} | Time {}ms",
             abbreviate(analysis.nodes_per_second(), 100_000),

@@ -16,6 +16,8 @@ mod watch;
 
 use std::io::{self, BufRead, Write};
 
+use kifune_core::SearchKind;
+
 pub use brain::{Brain, BrainError, Query, Resources};
 pub use log::Coordinates;
 
@@ -29,6 +31,9 @@ pub struct Options {
     /// Printed as a `MESSAGE` before anything else.
     pub greeting: String,
     pub coordinates: Coordinates,
+    pub search: SearchKind,
+    /// What the loaded networks take out of `max_memory`.
+    pub network_bytes: usize,
     pub threads: usize,
     /// The user's own choice, which only an explicit `INFO max_memory` cuts down.
     pub hash_bytes: Option<usize>,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kifune_core::{Clock, Limits};
+use kifune_core::{Clock, Limits, SearchKind};
 use kifune_gomoku::Rule;
 
 use super::info::{Detail, Info, RuleCode};
@@ -12,7 +12,7 @@ use super::{Options, Resources};
 const MEGABYTE: u64 = 1 << 20;
 /// Gomocup's limit, read as decimal megabytes to be on the safe side.
 const DEFAULT_MAX_MEMORY: u64 = 350_000_000;
-/// The program, its network and its pattern tables.
+/// The program and its pattern tables.
 const FIXED_MEMORY: u64 = 40 * MEGABYTE;
 const THREAD_MEMORY: u64 = 3 * MEGABYTE;
 const LEAST_HASH: u64 = MEGABYTE;
@@ -44,6 +44,7 @@ pub struct Settings {
     depth: Option<u32>,
     /// Whether the manager has spoken of limits, if only to lift them.
     limits_named: bool,
+    search: SearchKind,
     threads: u64,
     hash_bytes: Option<u64>,
     /// The last value of `hash_bytes` that the brain could provide.
@@ -56,6 +57,7 @@ impl Settings {
         Settings {
             strength: 100,
             seed: options.seed,
+            search: options.search,
             threads: options.threads as u64,
             hash_bytes: options.hash_bytes.map(|bytes| bytes as u64),
             ..Settings::default()
@@ -76,6 +78,7 @@ impl Settings {
             Info::MaxMemory(bytes) => self.max_memory = Some(bytes.unwrap_or(u64::MAX)),
             Info::HashSize(bytes) => self.hash_bytes = Some(bytes),
             Info::Threads(threads) => self.threads = threads,
+            Info::Search(search) => self.search = search,
             Info::Rule(code) => self.rule_code = code,
             Info::Swappable(on) => self.swappable = on,
             Info::Pondering(on) => self.pondering = on,
@@ -135,13 +138,20 @@ impl Settings {
     /// The wishes of the user and the manager, cut down to fit `max_memory`.
     pub fn resources(&self, options: &Options) -> Resources {
         let unless_told = if self.hash_bytes.is_some() { u64::MAX } else { DEFAULT_MAX_MEMORY };
-        let room = self.max_memory.unwrap_or(unless_told).saturating_sub(FIXED_MEMORY);
+        let room = self
+            .max_memory
+            .unwrap_or(unless_told)
+            .saturating_sub(FIXED_MEMORY + options.network_bytes as u64);
         let most_threads = room.saturating_sub(LEAST_HASH) / THREAD_MEMORY;
         let threads = self.threads.min(most_threads).clamp(1, options.most.threads as u64);
         let hash_bytes = (self.hash_bytes.unwrap_or(options.default_hash_bytes as u64))
             .min(room.saturating_sub(threads * THREAD_MEMORY))
             .clamp(LEAST_HASH, options.most.hash_bytes as u64);
-        Resources { threads: threads as usize, hash_bytes: hash_bytes as usize }
+        Resources {
+            search: self.search,
+            threads: threads as usize,
+            hash_bytes: hash_bytes as usize,
+        }
     }
 
     fn named_limits(&self, waited: Duration) -> Limits {

@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use kifune_core::{Analysis, Line, Progress, Score, StopFlag};
+use kifune_core::{Analysis, Line, Progress, Score, SearchKind, StopFlag};
 use kifune_gomoku::{Move, Position, Rule, SwapChoice, SwapRule};
 use kifune_protocols::gomocup::{self, Brain, BrainError, Coordinates, Options, Query, Resources};
 
@@ -79,6 +79,7 @@ impl Brain for Recorder {
                 score,
                 depth: 19,
                 selective_depth: 31,
+                visits: None,
             });
         let [optimum, maximum, elapsed] = [2673, 2970, 2971].map(Duration::from_millis);
         let analysis = Analysis { lines: lines.collect(), nodes: 819_000, elapsed };
@@ -116,7 +117,9 @@ fn options() -> Options {
         threads: 1,
         hash_bytes: None,
         default_hash_bytes: 512 * MEGABYTE,
-        most: Resources { threads: 64, hash_bytes: 1024 * MEGABYTE },
+        search: SearchKind::AlphaBeta,
+        network_bytes: 0,
+        most: Resources { search: SearchKind::AlphaBeta, threads: 64, hash_bytes: 1024 * MEGABYTE },
         seed: 0,
     }
 }

@@ -110,7 +110,7 @@ fn the_hash_table_leaves_room_inside_max_memory() {
     let tight = "INFO hash_size 819200;INFO max_memory 104857600";
     assert_eq!(hash_bytes(&format!("{tight};INFO thread_num 4")), 48 * MEGABYTE);
     let crowded = resources(&format!("{tight};INFO thread_num 64"));
-    assert_eq!(crowded, Resources { threads: 19, hash_bytes: 3 * MEGABYTE });
+    assert_eq!((crowded.threads, crowded.hash_bytes), (19, 3 * MEGABYTE));
 }
 
 #[test]

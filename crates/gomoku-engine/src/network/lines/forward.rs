@@ -3,9 +3,10 @@
 use kifune_gomoku::Colour;
 use kifune_gomoku::patterns::LineId;
 
+use super::Weights;
 use super::features::REGIONS;
-use super::kernel::Arithmetic;
-use super::layer::{Block, CELL_CEILING, Layer, Pair, Weights};
+use crate::network::kernel::Arithmetic;
+use crate::network::layer::{Block, CELL_CEILING, Layer, Pair};
 
 /// A row for every possible id, so that look-ups need no bounds check.
 pub type LineRows = [Pair; 1 << LineId::BITS];

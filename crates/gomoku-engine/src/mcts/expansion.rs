@@ -1,0 +1,129 @@
+//! Gives nodes their moves and priors.
+
+use std::cmp::Reverse;
+
+use kifune_gomoku::patterns::Threat;
+use kifune_gomoku::{Point, PointSet};
+
+use super::tree::{Draft, Full, Moves, Node, Rest};
+use super::walker::Walker;
+use crate::network::{ACTIVATION_UNIT, Rated};
+use crate::tactics::vcf::Vcf;
+use crate::tactics::{defences, is_foul, stencil};
+
+/// Less likely moves are listed only when all of these have been proven not to win.
+const WIDTH: usize = 20;
+/// With fewer stones than this, an empty centre is as good as any point near them.
+const OPENING_STONES: usize = 4;
+const ROOT_VCF_BUDGET: u64 = 200;
+
+impl Walker<'_> {
+    /// The board must be at `node`, as for every method here.
+    pub fn expand(&mut self, node: Node) -> Result<(), Full> {
+        let (points, mut rest) = self.likely_points();
+        self.rate(points);
+        let order = |entry: &Rated| (Reverse(entry.logit), entry.point);
+        if self.rated.len() > WIDTH && !self.is_convolutional {
+            self.rated.select_nth_unstable_by_key(WIDTH, order);
+            self.rated.truncate(WIDTH);
+            rest = Rest::Unexamined;
+        }
+        self.drafts.clear();
+        self.draft_rated();
+        self.tree.replace_moves(node, 0, &self.drafts, rest)
+    }
+
+    /// Adds all other legal moves to `moves`, each of which has a node.
+    pub fn widen(&mut self, node: Node, moves: Moves) -> Result<(), Full> {
+        self.drafts.clear();
+        self.drafts.extend(moves.iter().map(|e| Draft {
+            point: e.point(),
+            prior: 0.0,
+            child: e.child(),
+        }));
+        self.rate(*self.board.empty_points() - moves.iter().map(|edge| edge.point()).collect());
+        self.draft_rated();
+        self.tree.replace_moves(node, moves.id, &self.drafts, Rest::Nothing)
+    }
+
+    /// Lists every move that may be chosen, and keeps the nodes that they already have.
+    pub fn expand_root(&mut self, root: Node) -> Result<(), Full> {
+        let allowed = *self.board.empty_points() - self.job.excluded;
+        let (mut likely, _) = self.likely_points();
+        let favoured = self.favoured_point();
+        likely.extend(favoured);
+        self.rate(likely & allowed);
+        let highest = self.rated.iter().map(|entry| entry.logit).max().unwrap_or(0);
+        for entry in self.rated.iter_mut().filter(|entry| Some(entry.point) == favoured) {
+            entry.logit = highest + 1;
+        }
+        self.drafts.clear();
+        self.draft_rated();
+
+        let (centre, them) = (self.board.size().centre(), !self.board.to_move());
+        let mut others: Vec<Point> = (allowed - likely).iter().collect();
+        others.retain(|&point| !is_foul(&mut self.board, point));
+        // A lost game is still resisted where the opponent is strongest.
+        others.sort_by_key(|&p| {
+            let distance = p.x().abs_diff(centre.x()).pow(2) + p.y().abs_diff(centre.y()).pow(2);
+            (Reverse(self.board.threat(p, them)), distance)
+        });
+        self.drafts.extend(others.into_iter().map(|point| Draft { point, prior: 0.0, child: 0 }));
+
+        let old = self.tree.moves(root);
+        for edge in old.into_iter().flat_map(Moves::iter) {
+            let drafts = self.drafts.iter_mut();
+            drafts.filter(|draft| draft.point == edge.point()).for_each(|d| d.child = edge.child());
+        }
+        self.drafts.sort_by_key(|draft| draft.child == 0);
+        self.tree.replace_moves(root, old.map_or(0, |moves| moves.id), &self.drafts, Rest::Nothing)
+    }
+
+    /// A move that must not depend on the policy to be noticed.
+    fn favoured_point(&mut self) -> Option<Point> {
+        let centre = self.board.size().centre();
+        let is_open =
+            self.job.position.stones().count() < OPENING_STONES && !self.near.contains(centre);
+        let win = Vcf::search(&mut self.board, &mut 0, ROOT_VCF_BUDGET);
+        win.map(|win| win.first).or(is_open.then_some(centre))
+    }
+
+    fn likely_points(&mut self) -> (PointSet, Rest) {
+        let (empty, board) = (*self.board.empty_points(), &mut self.board);
+        if board.count(!board.to_move(), Threat::Five) > 0 {
+            (defences::five_blocks(board).into_iter().collect(), Rest::Lose(2))
+        } else if let Some((answers, plies)) = defences::answers(board) {
+            (answers, Rest::Lose(plies as u8))
+        } else if self.is_convolutional {
+            (empty, Rest::Nothing)
+        } else {
+            let near = self.line.iter().fold(self.near, |near, &point| near | stencil::near(point));
+            (near & empty, Rest::Unexamined)
+        }
+    }
+
+    fn rate(&mut self, points: PointSet) {
+        self.rated.clear();
+        if points.len() > 1 {
+            self.evaluator.rate(&self.board, points, &mut self.rated);
+        } else {
+            self.rated.extend(points.iter().map(|point| Rated { point, logit: 0 }));
+        }
+        self.rated.retain(|entry| !is_foul(&mut self.board, entry.point));
+    }
+
+    /// Appends the rated points, likeliest first, with priors that add up to 1.
+    fn draft_rated(&mut self) {
+        self.rated.sort_unstable_by_key(|entry| (Reverse(entry.logit), entry.point));
+        let (start, highest) =
+            (self.drafts.len(), self.rated.first().map_or(0, |entry| entry.logit));
+        let scale = 100.0 / (ACTIVATION_UNIT * self.job.config.params.policy_temperature) as f32;
+        self.drafts.extend(self.rated.iter().map(|&Rated { point, logit }| Draft {
+            point,
+            prior: libm::expf((logit - highest) as f32 * scale),
+            child: 0,
+        }));
+        let total: f32 = self.drafts[start..].iter().map(|draft| draft.prior).sum();
+        self.drafts[start..].iter_mut().for_each(|draft| draft.prior /= total);
+    }
+}

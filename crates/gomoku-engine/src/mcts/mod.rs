@@ -1,0 +1,14 @@
+//! Monte Carlo tree search, guided by the network and the exact tactics.
+
+mod expansion;
+mod pruning;
+mod ranking;
+mod selection;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod tree;
+mod walker;
+
+pub use threads::run;
+pub use tree::Tree;

@@ -1,0 +1,82 @@
+//! Puts a node's moves in order of merit, and reads lines off the tree.
+
+use std::cmp::Ordering;
+
+use kifune_core::{Line, Score, Visits};
+use kifune_gomoku::Point;
+
+use super::selection::one_ply_earlier;
+use super::tree::{Edge, Node, Tree, Value};
+use crate::Params;
+use crate::network::Outlook;
+
+/// A bound is trusted only for a move with at least this share of the most visited one's visits.
+const TRUSTED_SHARE: f32 = 0.2;
+/// The variance of one imagined extra visit, so that a few equal values do not look certain.
+const IMAGINED_VARIANCE: f32 = 0.1;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Merit {
+    Loses(Score),
+    Untried,
+    Visits(u32),
+    LowerBound(f32),
+    Wins(Score),
+}
+
+impl Tree {
+    /// Best first. Moves of equal merit keep the order of their priors.
+    pub(super) fn ranked(&self, params: &Params, node: Node) -> Vec<Edge<'_>> {
+        let Some(moves) = self.moves(node) else { return Vec::new() };
+        let open = self.children(moves).filter(|(_, child)| child.proof().is_none());
+        let most = open.map(|(_, child)| child.visits()).max().unwrap_or(0);
+        let merit = |child: Node| match (child.proof().map(one_ply_earlier), child.visits() as f32)
+        {
+            (Some(proof), _) if proof.is_win() => Merit::Wins(proof),
+            (Some(proof), _) if proof.is_loss() => Merit::Loses(proof),
+            (Some(_), _) => Merit::LowerBound(0.5),
+            (None, visits) if visits < (TRUSTED_SHARE * most as f32).max(1.0) => {
+                Merit::Visits(child.visits())
+            }
+            (None, visits) => {
+                let Value { win_rate, variance, .. } = child.value();
+                let error = ((variance + IMAGINED_VARIANCE / visits) / visits).sqrt();
+                Merit::LowerBound(1.0 - win_rate - params.confidence as f32 / 100.0 * error)
+            }
+        };
+        let mut edges: Vec<_> = moves
+            .iter()
+            .map(|edge| (self.child(edge).map_or(Merit::Untried, merit), edge))
+            .collect();
+        edges.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal));
+        edges.into_iter().map(|(_, edge)| edge).collect()
+    }
+
+    /// The line of a move at the root. One that has no visit gets the root's value.
+    pub(super) fn line(&self, params: &Params, first: Edge, selective_depth: u32) -> Line<Point> {
+        let child = self.child(first);
+        let best_reply = |edge: &Edge| {
+            let best = self.ranked(params, self.child(*edge)?).into_iter().next();
+            best.filter(|edge| edge.child() != 0)
+        };
+        let replies = std::iter::successors(best_reply(&first), best_reply);
+        let moves: Vec<_> = [first.point()].into_iter().chain(replies.map(Edge::point)).collect();
+        let value = child.map_or(self.node(self.root).value(), |child| Value {
+            win_rate: 1.0 - child.value().win_rate,
+            ..child.value()
+        });
+        let estimate = Outlook { win_rate: value.win_rate.into(), draw: value.draw.into() }.score();
+        let visits = Visits {
+            count: child.map_or(0, Node::visits).into(),
+            draw: value.draw,
+            deviation: 2.0 * value.variance.sqrt(),
+        };
+        Line {
+            score: child.and_then(Node::proof).map_or(estimate, one_ply_earlier),
+            depth: moves.len() as u32,
+            selective_depth: selective_depth.max(moves.len() as u32),
+            visits: Some(visits),
+            moves,
+        }
+    }
+}

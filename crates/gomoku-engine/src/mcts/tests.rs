@@ -1,0 +1,97 @@
+use std::sync::Arc;
+
+use kifune_core::{Analysis, Limits, Score, SearchKind, StopFlag};
+use kifune_gomoku::{Move, Position, Rule, Size};
+
+use crate::network::random_convolutional;
+use crate::{Config, Engine, Request, SearchError};
+
+fn engine(config: Config) -> Engine {
+    Engine::new(Config { search: SearchKind::Mcts, ..config }).unwrap()
+}
+
+fn visits(count: u64) -> Request {
+    Request { limits: Limits { nodes: Some(count), ..Limits::default() }, ..Request::default() }
+}
+
+fn search(engine: &mut Engine, moves: &str, request: &Request) -> Analysis<Move> {
+    let position = Position::from_moves(Rule::Renju, Size::STANDARD, moves).unwrap();
+    engine.search(&position, request, &StopFlag::new(), &mut |_| {}).unwrap()
+}
+
+fn counts(analysis: &Analysis<Move>) -> Vec<u64> {
+    analysis.lines.iter().map(|line| line.visits.unwrap().count).collect()
+}
+
+#[test]
+fn a_full_tree_is_pruned_and_every_visit_is_still_made_and_counted() {
+    for threads in [1, 3] {
+        let mut small = engine(Config { hash_bytes: 0, threads, ..Config::default() });
+        let all = search(&mut small, "h8 i9 f6", &Request { lines: 999, ..visits(20_000) });
+        assert_eq!(all.nodes, 20_000);
+        assert_eq!(counts(&all).iter().sum::<u64>(), all.nodes);
+        assert_eq!(all.lines.len(), 222);
+    }
+}
+
+#[test]
+fn one_thread_repeats_itself_and_the_next_move_inherits_its_visits() {
+    let [mut first, mut second] = [(); 2].map(|()| engine(Config::default()));
+    let found = search(&mut first, "h8 i9 f6", &visits(3_000));
+    assert_eq!(found.lines, search(&mut second, "h8 i9 f6", &visits(3_000)).lines);
+
+    let [best, reply, ..] = found.lines[0].moves[..] else { panic!("{found:?}") };
+    let later = format!("h8 i9 f6 {best} {reply}");
+    assert!(counts(&search(&mut first, &later, &visits(1)))[0] > 10);
+    second.clear();
+    assert_eq!(counts(&search(&mut second, &later, &visits(1))), [1]);
+}
+
+#[test]
+fn exclusions_hold_in_a_reused_tree_and_each_line_gets_its_share() {
+    let mut engine = engine(Config::default());
+    let top = search(&mut engine, "h8 i9 f6", &Request { lines: 3, ..visits(3_000) });
+    assert!(counts(&top).iter().all(|&count| count > 150), "{top:?}");
+    let excluded: Vec<_> = top.lines.iter().filter_map(|line| line.moves[0].point()).collect();
+    let request = Request { lines: 999, excluded: excluded.clone(), ..visits(10) };
+    let rest = search(&mut engine, "h8 i9 f6", &request);
+    assert_eq!(rest.lines.len(), 222 - 3);
+    assert!(rest.lines.iter().all(|line| !excluded.contains(&line.moves[0].point().unwrap())));
+}
+
+#[test]
+fn a_search_without_limits_ends_with_its_proof() {
+    let mut engine = engine(Config::default());
+    let mut result = |moves| search(&mut engine, moves, &Request::default());
+    assert_eq!(result("h8a2i8a3j8a4k8a5").score(), Score::win_in(1));
+    assert_eq!(result("f8d4g8e5h9f6h10g7c3a15").score(), Score::loss_in(2));
+    let lost = result("h8a2i8a3j8a4o15a5");
+    assert_eq!(lost.score(), Score::loss_in(2));
+    assert!(["a1", "a6"].contains(&lost.best_move().to_string().as_str()));
+}
+
+#[test]
+fn a_depth_limit_ends_it_and_an_empty_board_gets_the_centre() {
+    let limits = Limits { depth: Some(4), ..Limits::default() };
+    let found =
+        search(&mut engine(Config::default()), "", &Request { limits, ..Request::default() });
+    assert!(found.lines[0].depth >= 4);
+    assert_eq!(found.best_move().to_string(), "h8");
+}
+
+#[test]
+fn both_searches_play_a_whole_game_on_a_convolutional_network() {
+    let network = Arc::new(random_convolutional(7));
+    let mut engines = SearchKind::ALL.map(|search| {
+        Engine::new(Config { network: network.clone(), search, ..Config::default() }).unwrap()
+    });
+    let mut game = Position::new(Rule::Freestyle, Size::new(7).unwrap());
+    let mut think = |game: &Position| {
+        engines[game.moves().len() % 2].search(game, &visits(30), &StopFlag::new(), &mut |_| {})
+    };
+    while game.outcome().is_none() {
+        game.play(think(&game).unwrap().best_move()).unwrap();
+    }
+    let other = think(&Position::new(Rule::Freestyle, Size::STANDARD));
+    assert!(matches!(other, Err(SearchError::Unsupported(_))));
+}

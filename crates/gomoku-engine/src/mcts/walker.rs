@@ -1,0 +1,188 @@
+//! One thread's visits: down the tree to a new position, and back with its value.
+
+use kifune_core::Score;
+use kifune_gomoku::patterns::{Board, Threat};
+use kifune_gomoku::{Point, PointSet};
+
+use super::tree::{Draft, Edge, Full, Node, Rest, Tree, Value};
+use crate::network::{Evaluator, Outlook, Rated};
+use crate::search::Job;
+use crate::tactics::stencil;
+use crate::tactics::vcf::Vcf;
+
+pub struct Walker<'a> {
+    pub job: &'a Job<'a>,
+    pub tree: &'a Tree,
+    /// It stays where the last visit left it, since the next one mostly starts the same way.
+    pub board: Board,
+    pub evaluator: Evaluator<'a>,
+    /// Such a network is slow, and rates every point in the pass that values the position.
+    pub is_convolutional: bool,
+    /// The points near the root's stones.
+    pub near: PointSet,
+    /// The moves from the root to the node at hand.
+    pub line: Vec<Point>,
+    pub longest_line: usize,
+    pub is_full: bool,
+    pub rated: Vec<Rated>,
+    pub drafts: Vec<Draft>,
+}
+
+/// How a new position is dealt with.
+enum Judgement {
+    Proven(Score),
+    /// It faces a four, which no network is asked about. The visit goes on to the block.
+    Forced,
+    Estimated(Outlook),
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(job: &'a Job<'a>, tree: &'a Tree) -> Walker<'a> {
+        let board = Board::new(job.position);
+        let stencils = job.position.stones().map(|(point, _)| stencil::near(point));
+        Walker {
+            job,
+            tree,
+            evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board),
+            board,
+            is_convolutional: job.config.network.is_convolutional(),
+            near: stencils.reduce(|a, b| a | b).unwrap_or_default(),
+            line: Vec::new(),
+            longest_line: 0,
+            is_full: false,
+            rated: Vec::new(),
+            drafts: Vec::new(),
+        }
+    }
+
+    /// Visits the root's move `first` up to `most` times, and returns how often. It stops early
+    /// at a proof, or when the tree `is_full`.
+    pub fn visit(&mut self, first: Edge<'a>, most: u32) -> u32 {
+        let root = self.tree.node(self.tree.root);
+        let (visits, _) = self.follow(root, first, most);
+        // The root's list may lack excluded moves, so nothing is ever proven about it.
+        root.add_visits(visits);
+        self.tree.update(root);
+        visits
+    }
+
+    /// The visits made through `edge`, and whether its node is now proven.
+    ///
+    /// A much visited node gets several visits in a row. That hardly shifts its share, and spares
+    /// the way back to the root and down again, which costs more than the new position does.
+    fn follow(&mut self, parent: Node, edge: Edge<'a>, most: u32) -> (u32, bool) {
+        self.line.push(edge.point());
+        self.longest_line = self.longest_line.max(self.line.len());
+        let found = self
+            .tree
+            .child(edge)
+            .map_or_else(|| self.create(parent, edge), |node| Ok((node, false)));
+        let outcome = match found {
+            Ok((node, is_valued)) if is_valued || node.proof().is_some() => {
+                node.add_visits(1);
+                (1, node.proof().is_some())
+            }
+            Ok((node, _)) => {
+                let share = u64::from(node.visits()) * self.job.config.params.burst_share as u64;
+                (
+                    self.explore(node, (1 + share / 100).min(most.into()) as u32),
+                    node.proof().is_some(),
+                )
+            }
+            Err(Full) => {
+                self.is_full = true;
+                (0, false)
+            }
+        };
+        self.line.pop();
+        outcome
+    }
+
+    fn explore(&mut self, node: Node<'a>, wanted: u32) -> u32 {
+        node.enter(wanted);
+        let mut made = 0;
+        while made < wanted && !self.is_full && node.proof().is_none() {
+            let (visits, has_new_proof) = match self.next_edge(node) {
+                Ok(Some(edge)) => self.follow(node, edge, wanted - made),
+                Ok(None) => (1, true),
+                Err(Full) => {
+                    self.is_full = true;
+                    break;
+                }
+            };
+            made += visits;
+            node.add_visits(visits);
+            match has_new_proof.then(|| self.tree.verdict(node)).flatten() {
+                Some(proof) => node.set_proof(Some(proof)),
+                None => self.tree.update(node),
+            }
+        }
+        node.leave(wanted);
+        made
+    }
+
+    /// `None` if all of the node's moves are proven.
+    fn next_edge(&mut self, node: Node<'a>) -> Result<Option<Edge<'a>>, Full> {
+        loop {
+            let Some(moves) = self.tree.moves(node) else {
+                self.move_board(self.line.len());
+                self.expand(node)?;
+                continue;
+            };
+            let edge = self.tree.select(&self.job.config.params, node, moves, |_, _| true);
+            if edge.is_some() || moves.rest != Rest::Unexamined {
+                return Ok(edge);
+            }
+            self.move_board(self.line.len());
+            self.widen(node, moves)?;
+        }
+    }
+
+    /// The node of `edge`, and whether it has a value of its own.
+    fn create(&mut self, parent: Node, edge: Edge<'a>) -> Result<(Node<'a>, bool), Full> {
+        let judgement = self.judge(edge.point());
+        let parent = parent.value();
+        let inherited = Value { win_rate: 1.0 - parent.win_rate, ..parent };
+        let id = match judgement {
+            Judgement::Proven(proof) => {
+                self.tree.add_node(Outlook::of_proof(proof).into(), Some(proof))?
+            }
+            Judgement::Forced => self.tree.add_node(inherited, None)?,
+            Judgement::Estimated(outlook) => self.tree.add_node(outlook.into(), None)?,
+        };
+        // Most nodes get no second visit, but a large network is costly to bring back to one.
+        let is_large = !matches!(self.evaluator, Evaluator::Lines(_));
+        if is_large && matches!(judgement, Judgement::Estimated(_)) {
+            self.expand(self.tree.node(id))?;
+        }
+        Ok((self.tree.node(edge.adopt(id)), !matches!(judgement, Judgement::Forced)))
+    }
+
+    fn judge(&mut self, last: Point) -> Judgement {
+        self.move_board(self.line.len() - 1);
+        if self.board.threat(last, self.board.to_move()) == Threat::Five {
+            return Judgement::Proven(Score::loss_in(0));
+        }
+        self.board.make(last);
+        if self.board.empty_points().is_empty() {
+            return Judgement::Proven(Score::DRAW);
+        }
+        let budget = self.job.config.params.vcf_budget as u64;
+        if let Some(win) = Vcf::search(&mut self.board, &mut 0, budget) {
+            Judgement::Proven(Score::win_in(win.plies))
+        } else if self.board.count(!self.board.to_move(), Threat::Five) > 0 {
+            Judgement::Forced
+        } else {
+            Judgement::Estimated(self.evaluator.outlook(&self.board))
+        }
+    }
+
+    /// Brings the board to the position after `plies` moves of the line.
+    fn move_board(&mut self, plies: usize) {
+        let most = plies.min(self.board.ply());
+        let shared = (0..most).take_while(|&ply| self.board.move_at(ply) == self.line[ply]).count();
+        (shared..self.board.ply()).for_each(|_| self.board.undo());
+        self.evaluator.retreat(&self.board);
+        self.line[shared..plies].iter().for_each(|&point| self.board.make(point));
+    }
+}

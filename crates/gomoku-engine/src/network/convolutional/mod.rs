@@ -1,0 +1,130 @@
+//! A float network in the AlphaGo style, for one board size. `docs/network.md` has its layers.
+
+mod evaluator;
+#[cfg(test)]
+pub mod tests;
+
+use kifune_gomoku::patterns::Board;
+use kifune_gomoku::{ByColour, Colour, Size};
+use safetensors::Dtype;
+
+use super::file::{Fault, Tensors};
+pub use evaluator::Evaluator;
+
+pub const FORMAT: &str = "kifune-gomoku-convolutional";
+/// The mover's stones, the opponent's, and the empty points.
+pub const PLANES: usize = 3;
+const FIRST_KERNEL: usize = 5;
+const KERNEL: usize = 3;
+
+/// Outputs are computed this many at a time.
+type Lanes = [f32; 16];
+
+struct Convolution {
+    side: usize,
+    inputs: usize,
+    /// By block of outputs, tap, and input.
+    weights: Vec<Lanes>,
+    biases: Vec<Lanes>,
+}
+
+struct Linear {
+    /// One row for each output.
+    weights: Vec<f32>,
+    biases: Vec<f32>,
+}
+
+pub struct Model {
+    pub size: Size,
+    width: usize,
+    convolutions: Vec<Convolution>,
+    /// Added to the first convolution when White is to move.
+    white_bias: Vec<Lanes>,
+    policy: Vec<f32>,
+    /// Row by row.
+    point_biases: Vec<f32>,
+    value_hidden: Linear,
+    value_output: Linear,
+}
+
+impl Model {
+    pub fn read(file: &Tensors) -> Result<Model, Fault> {
+        let floats = |name: &str, shape: &[usize]| {
+            let values = file.numbers(name, Dtype::F32, shape, f32::from_le_bytes)?;
+            if values.iter().all(|x| x.is_finite()) { Ok(values) } else { Err(Fault::NotFinite) }
+        };
+        // A missing or absurd measure is reported by the tensor that then fails to fit.
+        let width = file.rows("white_bias").unwrap_or(1).max(1);
+        let side = file.rows("point_biases").and_then(|side| Size::new(side).ok());
+        let size = side.unwrap_or(Size::STANDARD);
+        let is_there = |layer: &usize| file.rows(&format!("convolutions.{layer}.bias")).is_some();
+        let convolution = |layer: usize| {
+            let (side, inputs) = if layer == 0 { (FIRST_KERNEL, PLANES) } else { (KERNEL, width) };
+            let weights =
+                floats(&format!("convolutions.{layer}.weight"), &[width, inputs, side, side])?;
+            let biases = floats(&format!("convolutions.{layer}.bias"), &[width])?;
+            Ok(Convolution::new(side, inputs, &weights, &biases))
+        };
+        let linear = |name: &str, outputs: usize, inputs: usize| {
+            let weights = floats(&format!("{name}.weight"), &[outputs, inputs])?;
+            Ok::<_, Fault>(Linear { weights, biases: floats(&format!("{name}.bias"), &[outputs])? })
+        };
+        let depth = 1 + (1..).take_while(is_there).count();
+        Ok(Model {
+            size,
+            width,
+            convolutions: (0..depth).map(convolution).collect::<Result<_, Fault>>()?,
+            white_bias: in_lanes(&floats("white_bias", &[width])?),
+            policy: floats("policy.weight", &[1, width, 1, 1])?,
+            point_biases: floats("point_biases", &[size.get(), size.get()])?,
+            value_hidden: linear("value_hidden", width, 2 * width)?,
+            value_output: linear("value_output", 2, width)?,
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.convolutions.iter().map(|layer| size_of_val(&layer.weights[..])).sum()
+    }
+}
+
+/// The plane that each point belongs to, row by row. A dead point has none.
+pub fn planes(board: &Board) -> impl Iterator<Item = Option<usize>> {
+    let mut stones = ByColour::from_fn(|colour| board.first_stones(colour));
+    let mut colour: Colour = board.to_move();
+    for ply in (0..board.ply()).rev() {
+        colour = !colour;
+        stones[colour].insert(board.move_at(ply));
+    }
+    let sets = [stones[board.to_move()], stones[!board.to_move()], *board.empty_points()];
+    board.size().points().map(move |point| sets.iter().position(|set| set.contains(point)))
+}
+
+impl Convolution {
+    /// `weights` is in PyTorch's order: by output, input and tap.
+    fn new(side: usize, inputs: usize, weights: &[f32], biases: &[f32]) -> Convolution {
+        let (taps, biases) = (side * side, in_lanes(biases));
+        let mut lanes = vec![[0.0; 16]; biases.len() * taps * inputs];
+        for (i, &weight) in weights.iter().enumerate() {
+            let (output, input, tap) = (i / taps / inputs, i / taps % inputs, i % taps);
+            lanes[(output / 16 * taps + tap) * inputs + input][output % 16] = weight;
+        }
+        Convolution { side, inputs, weights: lanes, biases }
+    }
+}
+
+impl Linear {
+    fn apply(&self, input: &[f32]) -> impl Iterator<Item = f32> {
+        let rows = self.weights.chunks(input.len()).zip(&self.biases);
+        rows.map(|(row, bias)| bias + dot(row, input))
+    }
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+fn in_lanes(values: &[f32]) -> Vec<Lanes> {
+    let mut lanes = vec![[0.0; 16]; values.len().div_ceil(16)];
+    lanes.as_flattened_mut()[..values.len()].copy_from_slice(values);
+    lanes
+}
