@@ -21,7 +21,8 @@ VENV = Path(os.environ.get("KIFUNE_VENV") or ROOT / ".venv").absolute()
 TARGET = ROOT / (os.environ.get("CARGO_TARGET_DIR") or "target")
 PROGRAM = TARGET / "debug" / ("kifune.exe" if os.name == "nt" else "kifune")
 LEAST_PYTHON = (3, 11)
-TEST_PACKAGES = ["maturin", "numpy", "open-spiel", "pytest", "safetensors", "torch>=2.11", "tqdm"]
+TRAINER_PACKAGES = ["filelock", "matplotlib", "ray", "safetensors", "torch>=2.11", "tqdm"]
+TEST_PACKAGES = ["maturin", "numpy", "open-spiel", "pytest", *TRAINER_PACKAGES]
 LINT_PACKAGES = ["mypy", "ruff", "types-tqdm"]
 TYPED_SOURCE = ["benchmarks", "examples", "python/kifune", "scripts"]
 TESTS = ["benchmarks/tests", "examples/tests", "python/tests"]

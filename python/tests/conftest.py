@@ -1,23 +1,44 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from kifune.train.__main__ import main
 
 ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture(scope="session")
-def kifune():
-    """Runs the `kifune` command, and returns its JSON."""
+def program():
     command = ["cargo", "metadata", "--no-deps", "--format-version=1"]
     target = json.loads(subprocess.check_output(command, cwd=ROOT))["target_directory"]
     program = Path(target, "debug", "kifune.exe" if os.name == "nt" else "kifune")
     assert program.exists(), "run `cargo build` first"
+    return program
+
+
+@pytest.fixture(scope="session")
+def kifune(program):
+    """Runs the `kifune` command, and returns its JSON."""
 
     def run(*arguments):
         return json.loads(subprocess.check_output([program, *map(str, arguments), "--json"]))
+
+    return run
+
+
+@pytest.fixture
+def train(program, monkeypatch, capsys):
+    """Runs `python -m kifune.train`, and returns its JSON, or None if it failed, and its log."""
+    monkeypatch.setenv("KIFUNE_PROGRAM", str(program))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["train", *map(str, arguments), "--json"])
+        status = main()
+        output, errors = capsys.readouterr()
+        return json.loads(output) if status == 0 else None, errors
 
     return run
 

@@ -1,20 +1,13 @@
-import json
+import functools
 import shutil
-import sys
 
 import pytest
-from kifune.train.__main__ import main
+from kifune.train.fit import Fitter
 
 
 @pytest.fixture
-def fit(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["train", "fit", *map(str, arguments), "--json"])
-        status = main()
-        output, errors = capsys.readouterr()
-        return json.loads(output) if status == 0 else None, errors
-
-    return run
+def fit(train):
+    return functools.partial(train, "fit")
 
 
 def test_training_learns_and_goes_on_from_its_checkpoint(fit, kifune, shards, tmp_path):
@@ -61,3 +54,38 @@ def test_bad_input_is_named_and_nothing_is_overwritten(fit, shards, networks, tm
         assert message in errors
     assert (used / "network.safetensors").read_text() == "mine"
     assert not new.exists()
+
+
+@pytest.mark.parametrize("kind", ["lines", "convolutional"])
+def test_a_stopped_job_ends_as_an_unbroken_one(fit, shards, monkeypatch, tmp_path, kind):
+    options = [shards / "renju.shard", "--kind", kind, "--size", 11, "--epochs", 2, "--output"]
+    unbroken, _ = fit(*options, tmp_path / "unbroken")
+    run_epoch = Fitter.run_epoch
+
+    def stop_in_the_second(self, epoch):
+        if epoch == 2:
+            raise KeyboardInterrupt
+        return run_epoch(self, epoch)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Fitter, "run_epoch", stop_in_the_second)
+        assert fit(*options, tmp_path / "stopped")[0] is None
+    assert "other batch_size" in fit(*options, tmp_path / "stopped", "--batch-size", 7)[1]
+    resumed, errors = fit(*options, tmp_path / "stopped")
+    assert "going on after epoch 1" in errors
+    assert resumed["training_loss"] == unbroken["training_loss"]
+    assert {path.name for path in (tmp_path / "stopped").iterdir()} == {
+        "checkpoint.safetensors",
+        "curves.svg",
+        "history.json",
+        "network.safetensors",
+    }
+
+
+def test_game_files_are_learnt_from_and_their_faults_named(fit, tmp_path):
+    (tmp_path / "games.txt").write_text("e5 d4 f6 c3\r\nE5 E6 D5\r\n", "utf-8-sig")
+    (tmp_path / "games.sgf").write_text("(;SZ[9]RE[W+R];B[ee];W[dd])(;SZ[15];B[hh])")
+    options = ["--kind", "convolutional", "--size", 9, "--epochs", 1]
+    report, errors = fit(tmp_path, *options, "--output", tmp_path / "out")
+    assert report["positions"] == 4 + 3 + 2
+    assert "games.sgf, such as game 2: its board is not 9x9" in errors

@@ -24,7 +24,7 @@ def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards):
     model.line_view.weight.data *= 5
     results = []
     for fused in (False, True):
-        loss = measure(predict(model, batch, fused=fused), batch).total()
+        loss = measure(predict(model, batch, fused=fused), batch).total(model)
         results.append([loss, *torch.autograd.grad(loss, list(model.parameters()))])
     for plain, fused in zip(*results, strict=True):
         assert plain.abs().max() > 0

@@ -1,14 +1,23 @@
 //! `kifune._native`: conversions between NumPy and the Rust crates, and no logic of its own.
 
+mod gomoku;
+mod hex;
 mod samples;
 mod sums;
+mod watch;
+mod words;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<gomoku::GomokuBoard>()?;
+    module.add_class::<gomoku::GomokuEngine>()?;
+    module.add_class::<hex::HexBoard>()?;
+    module.add_class::<hex::HexEngine>()?;
     module.add_class::<samples::Samples>()?;
-    module.add_function(wrap_pyfunction!(samples::load_shard, module)?)?;
+    module.add_function(wrap_pyfunction!(samples::load_games, module)?)?;
     module.add_function(wrap_pyfunction!(sums::embed, module)?)?;
     module.add_function(wrap_pyfunction!(sums::embed_backward, module)?)?;
     module.add_function(wrap_pyfunction!(sums::pool, module)?)?;

@@ -1,54 +1,155 @@
 //! Training positions, as NumPy arrays.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use kifune_gomoku_engine::training::samples;
+use kifune_gomoku::{Colour, Outcome, Rule, Size};
+use kifune_gomoku_engine::training::lesson::{Lesson, Targets};
+use kifune_gomoku_engine::training::planes::{PlaneBatch, PlaneSamples, SYMMETRIES};
+use kifune_gomoku_engine::training::samples::{self, Batch};
 use kifune_gomoku_engine::training::shard::Shard;
+use kifune_records::{Game, NodeId, ReadOptions, Record, read_file};
 use numpy::{IntoPyArray, PyArrayMethods};
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::words::{parse, refused};
+
+enum Encoded {
+    Lines(samples::Samples),
+    Planes(PlaneSamples),
+}
+
 #[pyclass]
-#[derive(Default)]
-pub struct Samples(samples::Samples);
+pub struct Samples(Encoded);
 
 #[pymethods]
 impl Samples {
+    /// For a convolutional network of this size, or else for the line network.
     #[new]
-    fn new() -> Samples {
-        Samples::default()
+    fn new(size: Option<usize>) -> PyResult<Samples> {
+        Ok(Samples(match size {
+            None => Encoded::Lines(samples::Samples::default()),
+            Some(side) => Encoded::Planes(PlaneSamples::new(Size::new(side).map_err(refused)?)),
+        }))
     }
 
     fn __len__(&self) -> usize {
-        self.0.len()
+        match &self.0 {
+            Encoded::Lines(samples) => samples.len(),
+            Encoded::Planes(samples) => samples.len(),
+        }
     }
 
-    fn batch<'py>(&self, py: Python<'py>, indices: Vec<usize>) -> PyResult<Bound<'py, PyDict>> {
-        let batch =
-            self.0.batch(&indices).ok_or_else(|| PyIndexError::new_err("no such sample"))?;
-        let (count, width, views) = (indices.len(), batch.width, batch.features.len() / 5);
+    /// The line network is blind to symmetries, so they change nothing for it.
+    fn batch<'py>(
+        &self,
+        py: Python<'py>,
+        indices: Vec<usize>,
+        symmetries: Vec<u8>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let missing = || PyIndexError::new_err("no such sample");
         let arrays = PyDict::new(py);
-        arrays.set_item("features", batch.features.into_pyarray(py).reshape([views, 5])?)?;
-        arrays.set_item("lines", batch.lines.into_pyarray(py).reshape([count, width, 4])?)?;
-        arrays.set_item("regions", batch.regions.into_pyarray(py).reshape([count, width])?)?;
-        arrays.set_item("threats", batch.threats.into_pyarray(py).reshape([count, width])?)?;
-        let multiplicities = batch.multiplicities.into_pyarray(py);
-        arrays.set_item("multiplicities", multiplicities.reshape([count, width])?)?;
-        arrays.set_item("situations", batch.situations.into_pyarray(py).reshape([count, 2])?)?;
-        arrays.set_item("best", batch.best.into_pyarray(py))?;
-        arrays.set_item("win_rates", batch.win_rates.into_pyarray(py))?;
-        arrays.set_item("results", batch.results.into_pyarray(py))?;
+        let targets = match &self.0 {
+            Encoded::Lines(samples) => {
+                add_lines(&arrays, samples.batch(&indices).ok_or_else(missing)?)?
+            }
+            Encoded::Planes(samples) => {
+                let view = |(index, symmetry): (usize, u8)| {
+                    index.saturating_mul(SYMMETRIES.into()) | usize::from(symmetry % SYMMETRIES)
+                };
+                let views: Vec<_> = indices.into_iter().zip(symmetries).map(view).collect();
+                add_planes(
+                    &arrays,
+                    samples.batch(&views).ok_or_else(missing)?,
+                    samples.size().get(),
+                )?
+            }
+        };
+        arrays.set_item("best", targets.best.into_pyarray(py))?;
+        arrays.set_item("win_rates", targets.win_rates.into_pyarray(py))?;
+        arrays.set_item("results", targets.results.into_pyarray(py))?;
+        arrays.set_item("value_weights", targets.value_weights.into_pyarray(py))?;
         Ok(arrays)
     }
 }
 
-/// Adds each game of a shard to one of the two sets.
+fn add_lines(arrays: &Bound<PyDict>, batch: Batch) -> PyResult<Targets> {
+    let py = arrays.py();
+    let (count, width, views) = (batch.targets.best.len(), batch.width, batch.features.len() / 5);
+    arrays.set_item("features", batch.features.into_pyarray(py).reshape([views, 5])?)?;
+    arrays.set_item("lines", batch.lines.into_pyarray(py).reshape([count, width, 4])?)?;
+    arrays.set_item("regions", batch.regions.into_pyarray(py).reshape([count, width])?)?;
+    arrays.set_item("threats", batch.threats.into_pyarray(py).reshape([count, width])?)?;
+    let multiplicities = batch.multiplicities.into_pyarray(py);
+    arrays.set_item("multiplicities", multiplicities.reshape([count, width])?)?;
+    arrays.set_item("situations", batch.situations.into_pyarray(py).reshape([count, 2])?)?;
+    Ok(batch.targets)
+}
+
+fn add_planes(arrays: &Bound<PyDict>, batch: PlaneBatch, side: usize) -> PyResult<Targets> {
+    let (py, count) = (arrays.py(), batch.white_moves.len());
+    arrays.set_item("planes", batch.planes.into_pyarray(py).reshape([count, 3, side, side])?)?;
+    arrays.set_item("legal", batch.legal.into_pyarray(py).reshape([count, side * side])?)?;
+    arrays.set_item("white_moves", batch.white_moves.into_pyarray(py))?;
+    Ok(batch.targets)
+}
+
+/// Adds each game of a shard or a game file to one of the two sets, and returns why others were
+/// left out. `rule` and `size` are for files that name none.
 #[pyfunction]
-pub fn load_shard(path: PathBuf, training: &mut Samples, validation: &mut Samples) -> PyResult<()> {
-    let shard = Shard::read(&path).map_err(|error| PyValueError::new_err(error.to_string()))?;
-    for game in &shard.games {
-        if samples::is_held_out(game) { &mut validation.0 } else { &mut training.0 }.add_game(game);
+pub fn load_games(
+    path: PathBuf,
+    rule: &str,
+    size: usize,
+    training: &mut Samples,
+    validation: &mut Samples,
+) -> PyResult<Vec<String>> {
+    let lessons = if path.extension().is_some_and(|extension| extension == "shard") {
+        let shard = Shard::read(&path).map_err(refused)?;
+        shard.games.iter().map(|game| Ok(Lesson::from_selfplay(game))).collect()
+    } else {
+        read_records(&path, parse(rule)?, Size::new(size).map_err(refused)?)?
+    };
+    let mut add = |lesson: Lesson| {
+        match &mut if lesson.is_held_out { &mut *validation } else { &mut *training }.0 {
+            Encoded::Lines(samples) => samples.add(&lesson),
+            Encoded::Planes(samples) => {
+                if !samples.add(&lesson) {
+                    return Err(format!("its board is not {0}x{0}", samples.size()));
+                }
+            }
+        }
+        Ok(())
+    };
+    let faults = (1..).zip(lessons).filter_map(|(number, lesson): (usize, Result<_, String>)| {
+        Some(format!("game {number}: {}", lesson.and_then(&mut add).err()?))
+    });
+    Ok(faults.collect())
+}
+
+fn read_records(path: &Path, rule: Rule, size: Size) -> PyResult<Vec<Result<Lesson, String>>> {
+    let options = ReadOptions { game: Game::Gomoku { size, rule: None }, ..ReadOptions::default() };
+    let file =
+        read_file(path, &options).map_err(|e| refused(format!("{}: {e}", path.display())))?;
+    let lesson = |record: &Record| {
+        let replay = record.replay(record.tree.end(), record.game.rule().unwrap_or(rule));
+        let replay = replay.map_err(|error| error.to_string())?;
+        match replay.stopped {
+            Some(error) => Err(error.to_string()),
+            None => Ok(Lesson::from_record(&replay.position, stated_outcome(record))),
+        }
+    };
+    Ok(file.records.iter().map(lesson).collect())
+}
+
+/// A win on time or by forfeit says nothing about the position.
+fn stated_outcome(record: &Record) -> Option<Outcome> {
+    match record.tree.notes(NodeId::ROOT).property("RE")?.trim().to_ascii_uppercase().as_bytes() {
+        [_, b'+', b'T' | b'F', ..] => None,
+        [b'B', b'+', ..] => Some(Outcome::Win(Colour::Black)),
+        [b'W', b'+', ..] => Some(Outcome::Win(Colour::White)),
+        b"0" | b"DRAW" => Some(Outcome::Draw),
+        _ => None,
     }
-    Ok(())
 }

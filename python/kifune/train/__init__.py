@@ -1,1 +1,1 @@
-"""Trains the gomoku network on self-play shards. Run it as `python -m kifune.train`."""
+"""Trains gomoku networks. Run it as `python -m kifune.train`; its modules are not an interface."""

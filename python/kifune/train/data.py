@@ -1,4 +1,4 @@
-"""Self-play shards as batches of tensors."""
+"""Self-play shards and game files as batches of tensors."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,14 +9,27 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from kifune._native import Samples, load_shard
+from kifune._native import Samples, load_games
 
 NO_TARGET = -1
+SYMMETRIES = 8
+SUFFIXES = (".shard", ".sgf", ".psq", ".lib", ".txt")
+"""The files that are taken from a folder."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The arrays of the engine's `training::samples::Batch`, which describes each."""
+    """The arrays of the engine's `training::lesson::Targets`, which describes each."""
+
+    best: Tensor
+    win_rates: Tensor
+    results: Tensor
+    value_weights: Tensor
+
+
+@dataclass(frozen=True)
+class LineBatch(Batch):
+    """The engine's `training::samples::Batch`."""
 
     features: Tensor
     lines: Tensor
@@ -24,26 +37,41 @@ class Batch:
     threats: Tensor
     multiplicities: Tensor
     situations: Tensor
-    best: Tensor
-    win_rates: Tensor
-    results: Tensor
 
 
-def load(sources: Sequence[Path]) -> tuple[Samples, Samples]:
-    """The training and validation positions of shard files, and of the shards in folders.
+@dataclass(frozen=True)
+class PlaneBatch(Batch):
+    """The engine's `training::planes::PlaneBatch`."""
 
-    A damaged shard is named on stderr and left out.
-    """
+    planes: Tensor
+    legal: Tensor
+    white_moves: Tensor
+
+
+def files_of(sources: Sequence[Path]) -> list[Path]:
     paths: list[Path] = []
     for source in sources:
         if not source.exists():
             raise ValueError(f"{source} does not exist")
-        paths += sorted(source.rglob("*.shard")) if source.is_dir() else [source]
-    training, validation = Samples(), Samples()
-    distinct = dict.fromkeys(path.resolve() for path in paths)
-    for path in tqdm(distinct, "reading", unit="shard", disable=None, leave=False):
+        found = (path for path in sorted(source.rglob("*")) if path.suffix.lower() in SUFFIXES)
+        paths += found if source.is_dir() else [source]
+    return list(dict.fromkeys(path.resolve() for path in paths))
+
+
+def load(
+    sources: Sequence[Path], rule: str = "freestyle", size: int = 15, *, planes: bool = False
+) -> tuple[Samples, Samples]:
+    """The training and validation positions of files, and of the files in folders.
+
+    `rule` and `size` are for files that name none; with `planes`, other sizes are left out. What
+    is left out is named on stderr.
+    """
+    training, validation = (Samples(size if planes else None) for _ in range(2))
+    for path in tqdm(files_of(sources), "reading", unit="file", disable=None, leave=False):
         try:
-            load_shard(path, training, validation)
+            if faults := load_games(path, rule, size, training, validation):
+                warning = f"warning: left out {len(faults)} games of {path}, such as {faults[0]}"
+                tqdm.write(warning, file=sys.stderr)
         except ValueError as error:
             tqdm.write(f"warning: left out {error}", file=sys.stderr)
     if len(training) == 0:
@@ -51,7 +79,16 @@ def load(sources: Sequence[Path]) -> tuple[Samples, Samples]:
     return training, validation
 
 
-def batches(samples: Samples, order: Tensor, size: int, device: torch.device) -> Iterator[Batch]:
-    for start in range(0, len(order), size):
-        arrays = samples.batch(order[start : start + size].tolist())
-        yield Batch(**{name: torch.from_numpy(array).to(device) for name, array in arrays.items()})
+def batches(
+    samples: Samples,
+    order: Tensor,
+    size: int,
+    device: torch.device,
+    symmetries: Tensor | None = None,
+) -> Iterator[Batch]:
+    """`symmetries` says how to turn or mirror each sample of `order`."""
+    symmetries = torch.zeros_like(order) if symmetries is None else symmetries
+    for indices, turns in zip(order.split(size), symmetries.split(size), strict=True):
+        arrays = samples.batch(indices.tolist(), turns.tolist())
+        kind = PlaneBatch if "planes" in arrays else LineBatch
+        yield kind(**{name: torch.from_numpy(array).to(device) for name, array in arrays.items()})

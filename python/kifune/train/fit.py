@@ -1,18 +1,18 @@
-"""The training loop."""
+"""Epochs of gradient descent, and validation."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from tqdm import tqdm
 
 from kifune._native import Samples
 
-from .data import batches
+from .data import SYMMETRIES, batches
 from .losses import measure, predict
 from .model import Model
-from .storage import WEIGHT_LIMIT
+from .storage import WEIGHT_LIMIT, Network
 
 WARM_UP_STEPS = 100
 WEIGHT_DECAY = 0.01
@@ -24,6 +24,7 @@ class Settings:
     batch_size: int
     learning_rate: float
     device: torch.device
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -33,46 +34,51 @@ class Scores:
     policy_accuracy: float
 
 
-def fit(model: Model, samples: Samples, settings: Settings) -> Iterator[float]:
-    """Trains `model` in place, and yields the mean loss of each finished epoch.
+class Fitter:
+    """Trains `model` in place. An epoch depends only on the seed and the state before it."""
 
-    The network is the same under the board's symmetries and a swap of colours, so positions need
-    no augmentation.
-    """
-    model.to(settings.device)
-    optimiser = torch.optim.AdamW(
-        model.parameters(),
-        settings.learning_rate,
-        (0.9, 0.98),
-        weight_decay=WEIGHT_DECAY,
-        fused=True,
-    )
-    epoch_steps = math.ceil(len(samples) / settings.batch_size)
-    steps = settings.epochs * epoch_steps
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min(1, (step + 1) / WARM_UP_STEPS) * (1 - step / steps)
-    )
-    for epoch in range(1, settings.epochs + 1):
+    def __init__(self, model: Network, samples: Samples, settings: Settings) -> None:
+        self._model, self._samples, self._settings = model.to(settings.device), samples, settings
+        self._optimiser = torch.optim.AdamW(
+            model.parameters(), betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True
+        )
+
+    def state(self) -> dict[str, Any]:
+        return {"model": self._model.state_dict(), "optimiser": self._optimiser.state_dict()}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._model.load_state_dict(state["model"])
+        self._optimiser.load_state_dict(state["optimiser"])
+
+    def run_epoch(self, epoch: int) -> float:
+        """The mean loss of the epoch, which counts from 1."""
+        settings, count = self._settings, len(self._samples)
+        random = torch.Generator().manual_seed(settings.seed + (epoch << 32))
+        order = torch.randperm(count, generator=random)
+        symmetries = torch.randint(SYMMETRIES, [count], generator=random)
+        shuffled = batches(self._samples, order, settings.batch_size, settings.device, symmetries)
+        steps = math.ceil(count / settings.batch_size)
+        shown = tqdm(shuffled, f"epoch {epoch}", steps, leave=False, disable=None)
         total = torch.zeros((), device=settings.device)
-        order = torch.randperm(len(samples))
-        shuffled = batches(samples, order, settings.batch_size, settings.device)
-        for batch in tqdm(shuffled, f"epoch {epoch}", epoch_steps, leave=False, disable=None):
-            optimiser.zero_grad()
-            prediction = predict(model, batch, fused=settings.device.type == "cpu")
-            loss = measure(prediction, batch).total()
+        for step, batch in enumerate(shown, (epoch - 1) * steps):
+            share = min(1, (step + 1) / WARM_UP_STEPS) * (1 - step / (settings.epochs * steps))
+            self._optimiser.param_groups[0]["lr"] = settings.learning_rate * share
+            self._optimiser.zero_grad()
+            prediction = predict(self._model, batch, fused=settings.device.type == "cpu")
+            loss = measure(prediction, batch).total(self._model)
             total += loss.detach()
             torch.autograd.backward(loss)
-            optimiser.step()
-            schedule.step()
-            _keep_quantisable(model)
-        yield total.item() / epoch_steps
+            self._optimiser.step()
+            if isinstance(self._model, Model):
+                _keep_quantisable(self._model)
+        return total.item() / steps
 
 
 @torch.no_grad()
-def validate(model: Model, samples: Samples, settings: Settings) -> Scores:
+def validate(model: Network, samples: Samples, device: torch.device) -> Scores:
     totals = torch.zeros(3)
-    for batch in batches(samples, torch.arange(len(samples)), 1024, settings.device):
-        losses = measure(predict(model, batch, fused=settings.device.type == "cpu"), batch)
+    for batch in batches(samples, torch.arange(len(samples)), 1024, device):
+        losses = measure(predict(model, batch, fused=device.type == "cpu"), batch)
         means = torch.stack([losses.value, losses.policy, losses.accuracy]).cpu()
         totals += means * len(batch.best)
     return Scores(*(totals / len(samples)).tolist())

@@ -6,13 +6,17 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .data import NO_TARGET, Batch
+from .convolutional import Convolutional
+from .data import NO_TARGET, Batch, LineBatch, PlaneBatch
 from .model import Model
+from .storage import Network
 from .sums import FusedSums, PlainSums
 
 RESULT_SHARE = 0.1
 """The part of the value target that is the game's result. Searches give the rest."""
-POLICY_WEIGHT = 0.2
+POLICY_WEIGHT = {Model: 0.2, Convolutional: 1.0}
+"""The line network is small, and alpha-beta needs its value most."""
+ILLEGAL_LOGIT = -1e4
 DRAW_WEIGHT = 0.1
 
 
@@ -30,11 +34,17 @@ class Losses:
     draw: Tensor
     accuracy: Tensor
 
-    def total(self) -> Tensor:
-        return self.value + POLICY_WEIGHT * self.policy + DRAW_WEIGHT * self.draw
+    def total(self, model: Network) -> Tensor:
+        return self.value + POLICY_WEIGHT[type(model)] * self.policy + DRAW_WEIGHT * self.draw
 
 
-def predict(model: Model, batch: Batch, *, fused: bool) -> Prediction:
+def predict(model: Network, batch: Batch, *, fused: bool) -> Prediction:
+    """`fused` lets the line network use its CPU kernels."""
+    if isinstance(model, Convolutional):
+        assert isinstance(batch, PlaneBatch)
+        values, logits = model(batch.planes, batch.white_moves)
+        return Prediction(values[:, 0], values[:, 1], logits.where(batch.legal, ILLEGAL_LOGIT))
+    assert isinstance(batch, LineBatch)
     cells = FusedSums(model, batch) if fused else PlainSums(model, batch)
     values, queries = model.heads(cells.pool(), batch.situations)
     priors = model.threat_logits.expand(len(queries), -1).gather(1, batch.threats)
@@ -44,13 +54,13 @@ def predict(model: Model, batch: Batch, *, fused: bool) -> Prediction:
 
 
 def measure(prediction: Prediction, batch: Batch) -> Losses:
-    target = torch.lerp(batch.win_rates, batch.results, RESULT_SHARE)
-    value = functional.binary_cross_entropy_with_logits(prediction.advantages, target)
+    target, known = torch.lerp(batch.win_rates, batch.results, RESULT_SHARE), batch.value_weights
+    value = functional.binary_cross_entropy_with_logits(prediction.advantages, target, known)
 
     # The draw logit says how much of the room that the expected result leaves is draws.
     room = 2 * (-prediction.advantages.detach().abs()).sigmoid()
     draws = (room * prediction.draw_logits.sigmoid()).clamp(1e-5, 1 - 1e-5)
-    draw = functional.binary_cross_entropy(draws, (batch.results == 0.5).float())
+    draw = functional.binary_cross_entropy(draws, (batch.results == 0.5).float(), known)
 
     targets = (batch.best != NO_TARGET).sum().clamp(min=1)
     logits = prediction.policy_logits

@@ -11,14 +11,14 @@ from torch.nn import functional
 
 from kifune import _native
 
-from .data import Batch
+from .data import LineBatch
 from .model import CELL, CELL_CEILING, GENERATOR_WIDTH, REGIONS, Model
 
 
 class PlainSums:
     """Runs on any device."""
 
-    def __init__(self, model: Model, batch: Batch) -> None:
+    def __init__(self, model: Model, batch: LineBatch) -> None:
         views = model.views(functional.embedding(batch.features, model.line_features).sum(1))
         sides = [functional.embedding(batch.lines ^ side, views).sum(2) for side in (0, 1)]
         self._cells = functional.hardtanh(torch.cat(sides, dim=2), 0, CELL_CEILING)
@@ -35,7 +35,7 @@ class PlainSums:
 
 
 class FusedSums:
-    def __init__(self, model: Model, batch: Batch) -> None:
+    def __init__(self, model: Model, batch: LineBatch) -> None:
         self._views = model.views(_Embed.apply(model.line_features, batch.features))
         self._batch = batch
 

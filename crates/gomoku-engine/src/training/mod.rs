@@ -3,6 +3,8 @@
 
 pub mod duel;
 pub mod fused;
+pub mod lesson;
+pub mod planes;
 pub mod samples;
 pub mod selfplay;
 pub mod shard;

@@ -1,20 +1,10 @@
-//! Turns games into the arrays that the trainer learns from.
+//! Turns games into the arrays that the line network learns from.
 
-use kifune_gomoku::patterns::{Board, LineId, LineTable, Threat};
-use kifune_gomoku::{Colour, Outcome, Point, Position, Rule};
+use kifune_gomoku::patterns::{Board, LineId, LineTable};
+use kifune_gomoku::{Colour, Rule};
 
-use super::shard::Game;
+use super::lesson::{Lesson, Target, Targets};
 use crate::network::features;
-use crate::tactics::wins::quick_win;
-
-/// The policy target of a position whose move is not worth learning.
-pub const NO_TARGET: i64 = -1;
-
-/// How much of a position's value target comes from the later searches of its game. They see
-/// further than its own search, and are less noisy than the result.
-const HINDSIGHT: f32 = 0.8;
-/// One game in this many is kept for validation.
-const HELD_OUT_EVERY: u64 = 40;
 
 /// An empty point that has a stone in one of its lines.
 #[derive(Clone, Copy)]
@@ -33,8 +23,7 @@ struct Sample {
     /// An index into `cells`, or just past them for a bare point.
     best: Option<u16>,
     situation: [u8; 2],
-    win_rate: f32,
-    outcome: Outcome,
+    target: Target,
 }
 
 #[derive(Default)]
@@ -57,12 +46,7 @@ pub struct Batch {
     pub multiplicities: Vec<f32>,
     /// `[samples, 2]`
     pub situations: Vec<i64>,
-    /// `[samples]`: the cell that the search chose, or [`NO_TARGET`].
-    pub best: Vec<i64>,
-    /// `[samples]`: the mover's win rate, by this search and the later ones.
-    pub win_rates: Vec<f32>,
-    /// `[samples]`: the game's result for the mover: 0, 0.5 or 1.
-    pub results: Vec<f32>,
+    pub targets: Targets,
 }
 
 impl Samples {
@@ -74,18 +58,8 @@ impl Samples {
         self.0.is_empty()
     }
 
-    /// Adds the positions of `game` that a search would ask the network about.
-    pub fn add_game(&mut self, game: &Game) {
-        let mut board = Board::new(&Position::new(game.rule, game.size));
-        game.opening.iter().for_each(|&point| board.make(point));
-        for (&(best, score), win_rate) in game.moves.iter().zip(win_rates(game)) {
-            if board.count(!board.to_move(), Threat::Five) == 0 && quick_win(&mut board).is_none() {
-                // The longest resistance in a lost game is mostly idle fours.
-                let best = (!score.is_loss()).then_some(best);
-                self.0.push(Sample::new(&board, best, win_rate, game.outcome));
-            }
-            board.make(best);
-        }
+    pub fn add(&mut self, lesson: &Lesson) {
+        lesson.teach(|board, target| self.0.push(Sample::new(board, target)));
     }
 
     /// `None` if an index is out of range.
@@ -106,39 +80,19 @@ impl Samples {
         for (row, sample) in samples.into_iter().enumerate() {
             batch.add_cells(row * width, sample, &mut numberings[sample.rule as usize]);
             batch.situations.extend(sample.situation.map(i64::from));
-            batch.best.push(sample.best.map_or(NO_TARGET, i64::from));
-            batch.win_rates.push(sample.win_rate);
-            batch.results.push(match sample.outcome {
-                Outcome::Draw => 0.5,
-                Outcome::Win(winner) => f32::from(winner == sample.mover),
-            });
+            batch.targets.push(sample.target, sample.best.map(usize::from));
         }
         Some(batch)
     }
 }
 
-/// Whole games are held out, since the positions of one game share its result.
-pub fn is_held_out(game: &Game) -> bool {
-    game.seed % HELD_OUT_EVERY == HELD_OUT_EVERY - 1
-}
-
-fn win_rates(game: &Game) -> Vec<f32> {
-    let mut rates: Vec<f32> = game.moves.iter().map(|(_, score)| score.win_rate() as f32).collect();
-    for i in (1..rates.len()).rev() {
-        if !game.moves[i - 1].1.is_proven() {
-            rates[i - 1] += HINDSIGHT * (1.0 - rates[i] - rates[i - 1]);
-        }
-    }
-    rates
-}
-
 impl Sample {
-    fn new(board: &Board, best_point: Option<Point>, win_rate: f32, outcome: Outcome) -> Sample {
+    fn new(board: &Board, target: Target) -> Sample {
         let shapes = LineTable::of(board.rule()).shapes();
         let has_stone = |line: &LineId| !features::is_bare(&shapes[usize::from(*line)]);
         let (mut cells, mut best) = (Vec::new(), None);
         for point in board.empty_points().iter().filter(|&p| board.lines(p).iter().any(has_stone)) {
-            best = best.or((Some(point) == best_point).then_some(cells.len()));
+            best = best.or((Some(point) == target.best).then_some(cells.len()));
             cells.push(Cell {
                 lines: board.lines(point),
                 region: features::region(board.size(), point) as u8,
@@ -149,11 +103,10 @@ impl Sample {
             rule: board.rule(),
             mover: board.to_move(),
             bare_points: (board.empty_points().len() - cells.len()) as u16,
-            best: best_point.map(|_| best.unwrap_or(cells.len()) as u16),
+            best: target.best.map(|_| best.unwrap_or(cells.len()) as u16),
             cells: cells.into(),
             situation: features::situation(board).map(|feature| feature as u8),
-            win_rate,
-            outcome,
+            target,
         }
     }
 }

@@ -1,0 +1,132 @@
+"""Generations: self-play, training, a gate match, and promotion. The same command resumes."""
+
+import math
+import sys
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from . import plots, storage, training
+from .files import read_json, write_json, write_whole
+from .fit import Settings
+from .stages import Stages
+from .storage import Network
+from .tasks import Game
+from .training import CHECKPOINT, NETWORK
+
+VERSION = 1
+RECIPE = "recipe.json"
+RESULT = "result.json"
+BEST = "best"
+ELO_PLOT = "elo.svg"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    games: list[Game]
+    """Shards take turns through them. The gate plays the first."""
+    game_count: int
+    shard_games: int
+    window: int
+    """The generations whose games are trained on."""
+    gate_games: int
+    gate_nodes: int
+    promote_at: float
+    settings: Settings
+
+
+def run(
+    folder: Path, start: Network, recipe: Recipe, generations: int, stages: Stages
+) -> list[dict[str, Any]]:
+    """The result of each generation. `folder`/best holds the last network that was promoted."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / "lock", timeout=0):
+            _begin(folder, start, recipe)
+            results: list[dict[str, Any]] = []
+            for number in range(1, generations + 1):
+                path = _generation(folder, number) / RESULT
+                if not path.exists():
+                    write_json(path, _play_generation(folder, number, results, recipe, stages))
+                results.append(read_json(path))
+                print(_describe(results[-1]), file=sys.stderr)
+                if not (_generation(folder, number + 1) / RESULT).exists():
+                    _publish(folder, results)
+            return results
+    except Timeout:
+        raise ValueError(f"another loop is running in {folder}") from None
+
+
+def _begin(folder: Path, start: Network, recipe: Recipe) -> None:
+    described = asdict(recipe)
+    described |= {name: v for name, v in described.pop("settings").items() if name != "device"}
+    described |= {"version": VERSION, "start": storage.checksum(start.state_dict())}
+    if (folder / RECIPE).exists():
+        earlier = read_json(folder / RECIPE)
+        if changed := [name for name, value in described.items() if earlier.get(name) != value]:
+            raise ValueError(f"{folder} holds a run with other settings: {', '.join(changed)}")
+        return
+    if (folder / BEST).exists():
+        raise ValueError(f"{folder} holds no run, but has a folder {BEST}: choose another --output")
+    storage.save_checkpoint(start, _generation(folder, 0) / CHECKPOINT)
+    storage.export_network(start, _generation(folder, 0) / NETWORK)
+    write_json(folder / RECIPE, described)
+
+
+def _play_generation(
+    folder: Path, number: int, earlier: list[dict[str, Any]], recipe: Recipe, stages: Stages
+) -> dict[str, Any]:
+    here, holder = _generation(folder, number), _holder(earlier)
+    holders_network = _generation(folder, holder["generation"]) / NETWORK
+    first_seed = (recipe.settings.seed << 44) + (number << 28)
+    seeds = range(first_seed, first_seed + recipe.game_count)
+    if not training.is_finished(here):
+        stages.selfplay(holders_network, recipe.games, seeds, recipe.shard_games, here / "shards")
+        recent = range(max(1, number - recipe.window + 1), number + 1)
+        sources = [_generation(folder, n) / "shards" for n in recent]
+        # What a rejected network has learnt is still the best place to go on from.
+        model = storage.load_checkpoint(_generation(folder, number - 1) / CHECKPOINT)
+        game = recipe.games[0]
+        training.train(model, training.Job(sources, here, recipe.settings, game.rule, game.size))
+    gate = replace(recipe.games[0], nodes=recipe.gate_nodes)
+    networks = here / NETWORK, holders_network
+    result = stages.match(networks, gate, recipe.gate_games, first_seed, here)
+
+    def elo(score: float) -> float:
+        # A clean sweep counts as if one game had been drawn.
+        score = min(max(score, 0.5 / recipe.gate_games), 1 - 0.5 / recipe.gate_games)
+        return round(float(holder["elo"]) + 400 * math.log10(score / (1 - score)), 1)
+
+    return {
+        "generation": number,
+        "against": holder["generation"],
+        **asdict(result),
+        "promoted": result.score >= recipe.promote_at,
+        "elo": elo(result.score),
+        "elo_interval": [elo(bound) for bound in result.interval],
+    }
+
+
+def _holder(results: list[dict[str, Any]]) -> dict[str, Any]:
+    return next((r for r in reversed(results) if r["promoted"]), {"generation": 0, "elo": 0})
+
+
+def _publish(folder: Path, results: list[dict[str, Any]]) -> None:
+    best = _generation(folder, _holder(results)["generation"])
+    for name in (CHECKPOINT, NETWORK):
+        write_whole(folder / BEST / name, (best / name).read_bytes())
+    plots.elo_by_generation(results, folder / ELO_PLOT)
+
+
+def _describe(result: dict[str, Any]) -> str:
+    verdict = "promoted" if result["promoted"] else "not promoted"
+    return (
+        f"generation {result['generation']} scored {result['score']:.1%} against generation"
+        f" {result['against']}: Elo {result['elo']:+.0f}, {verdict}"
+    )
+
+
+def _generation(folder: Path, number: int) -> Path:
+    return folder / f"generation-{number:03}"

@@ -1,0 +1,92 @@
+"""Self-play and matches, in parts. A part that is on disk is never played again."""
+
+import math
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from . import tasks
+from .files import write_whole
+from .tasks import Game
+from .workers import Workers
+
+GAMES_PER_PART = 50
+MATCH = "match"
+
+
+@dataclass(frozen=True)
+class Result:
+    """Of the challenger."""
+
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    interval: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Stages:
+    program: str
+    workers: Workers
+
+    def selfplay(
+        self, network: Path | None, games: list[Game], seeds: range, shard_games: int, folder: Path
+    ) -> None:
+        """Fills `folder` with shards, which take turns through `games`."""
+        weights = network.read_bytes() if network else None
+        calls = {
+            path: (self.program, weights, games[number % len(games)], seeds[start:][:shard_games])
+            for number, start in enumerate(range(0, len(seeds), shard_games))
+            if not (path := folder / f"{number:05}.shard").exists()
+        }
+        shards = self.workers.run(tasks.selfplay, calls)
+        for path, shard in tqdm(shards, "self-play", len(calls), False, unit="shard", disable=None):
+            write_whole(path, shard)
+
+    def match(
+        self, networks: tuple[Path, Path], game: Game, games: int, seed: int, folder: Path
+    ) -> Result:
+        """Plays the first network against the second. The arena's run is `folder`/match."""
+        run, count = folder / MATCH, math.ceil(games / GAMES_PER_PART)
+        parts = {f"{n}/{count}": folder.absolute() / f"part-{n}" for n in range(1, count + 1)}
+        if not run.exists():
+            weights = tuple(network.read_bytes() for network in networks)
+            calls = {
+                path: (self.program, weights, game, games, seed, part)
+                for part, path in parts.items()
+                if not path.exists()
+            }
+            played = self.workers.run(tasks.match_part, calls)
+            for path, files in tqdm(played, "match", len(calls), False, unit="part", disable=None):
+                partial = _fresh_twin(path)
+                for name, content in files.items():
+                    write_whole(partial / name, content)
+                partial.rename(path)
+            partial = _fresh_twin(run)
+            merge = ["arena", "merge", *parts.values(), "--output", partial.name]
+            tasks.run_program(self.program, folder, *merge)
+            partial.rename(run)
+        for path in parts.values():
+            shutil.rmtree(path, ignore_errors=True)
+        return self._result(run)
+
+    def _result(self, run: Path) -> Result:
+        report = tasks.run_program(self.program, run.parent, "arena", "report", run.name)
+        [match] = report["matches"]
+        if report["forfeits"] or not report["finished"]:
+            raise ValueError(
+                f"an engine failed, so the match in {run} says nothing: see its report"
+            )
+        # When every pair ends alike, only Wilson's interval has a width.
+        low, high = match["wilson"] if match["no_variation"] else match["interval"]
+        return Result(match["wins"], match["draws"], match["losses"], match["score"], (low, high))
+
+
+def _fresh_twin(folder: Path) -> Path:
+    """A name under which to build `folder`."""
+    partial = folder.with_name(folder.name + ".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    return partial

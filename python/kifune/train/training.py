@@ -1,0 +1,105 @@
+"""One training job: from data files to a folder with a network, in a way that survives a kill."""
+
+import io
+import pickle
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from . import data, plots, storage
+from .convolutional import Convolutional
+from .files import write_json, write_whole
+from .fit import Fitter, Settings, validate
+from .storage import Network
+
+CHECKPOINT = "checkpoint.safetensors"
+NETWORK = "network.safetensors"
+HISTORY = "history.json"
+CURVES = "curves.svg"
+UNFINISHED = "unfinished.pt"
+"""The optimiser's state. It is there from the first epoch's end until the job's."""
+VERSION = 1
+DIVERGED_LOSS = 20
+"""Knowing nothing costs 2 to 7."""
+
+
+@dataclass(frozen=True)
+class Job:
+    sources: Sequence[Path]
+    output: Path
+    settings: Settings
+    rule: str
+    size: int
+    """Both are for game files that name none."""
+
+
+def is_finished(output: Path) -> bool:
+    return (output / NETWORK).exists() and not (output / UNFINISHED).exists()
+
+
+def train(model: Network, job: Job) -> list[dict[str, float]]:
+    """The figures before training and after each epoch. An unfinished job goes on."""
+    output, settings = job.output, job.settings
+    has_files = any((output / name).exists() for name in (CHECKPOINT, NETWORK))
+    if has_files and not (output / UNFINISHED).exists():
+        raise ValueError(f"{output} already holds a network: choose another --output")
+    size = model.size if isinstance(model, Convolutional) else job.size
+    planes = isinstance(model, Convolutional)
+    training, validation = data.load(job.sources, job.rule, size, planes=planes)
+    print(f"{len(training)} positions to train on, {len(validation)} held out", file=sys.stderr)
+
+    def figures(epoch: int, **others: float) -> dict[str, float]:
+        scores = asdict(validate(model, validation, settings.device)) if len(validation) else {}
+        found = {**others, **scores}
+        words = (f"{name.replace('_', ' ')} {value:.4f}" for name, value in found.items())
+        print(", ".join([f"epoch {epoch}", *words]), file=sys.stderr)
+        return {"epoch": epoch, "positions": len(training), **found}
+
+    identity = {
+        "format version": VERSION,
+        "data": [len(training), len(validation)],
+        "starting network": storage.checksum(model.state_dict()),
+        **{name: value for name, value in asdict(settings).items() if name != "device"},
+    }
+    fitter = Fitter(model, training, settings)
+    history = _resume(output, identity, fitter) or [figures(0)]
+    for epoch in range(len(history), settings.epochs + 1):
+        loss = fitter.run_epoch(epoch)
+        if not loss < DIVERGED_LOSS:
+            raise ValueError(f"epoch {epoch} diverged (loss {loss:.3g}): lower --learning-rate")
+        history.append(figures(epoch, training_loss=loss))
+        state = io.BytesIO()
+        torch.save({"identity": identity, "history": history, **fitter.state()}, state)
+        write_whole(output / UNFINISHED, state.getvalue())
+        if epoch < settings.epochs:
+            _publish(model, history, output)
+    _publish(model, history, output)
+    plots.learning_curves(history, output / CURVES)
+    (output / UNFINISHED).unlink()
+    return history
+
+
+def _resume(output: Path, identity: dict[str, Any], fitter: Fitter) -> list[dict[str, float]]:
+    path = output / UNFINISHED
+    if not path.exists():
+        return []
+    try:
+        state = torch.load(path, "cpu", weights_only=True)
+        changed = [name for name, value in identity.items() if state["identity"][name] != value]
+    except (EOFError, KeyError, OSError, RuntimeError, pickle.UnpicklingError) as error:
+        raise ValueError(f"{path} is damaged: start anew from {output / CHECKPOINT}") from error
+    if changed:
+        raise ValueError(f"{output} holds an unfinished job with other {', '.join(changed)}")
+    fitter.restore(state)
+    print(f"going on after epoch {len(state['history']) - 1}", file=sys.stderr)
+    return list(state["history"])
+
+
+def _publish(model: Network, history: list[dict[str, float]], output: Path) -> None:
+    storage.save_checkpoint(model, output / CHECKPOINT)
+    storage.export_network(model, output / NETWORK)
+    write_json(output / HISTORY, history)
