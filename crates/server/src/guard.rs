@@ -24,7 +24,6 @@ const RESPONSE_HEADERS: [(HeaderName, &str); 4] = [
 ];
 
 pub struct Guard {
-    loopback: bool,
     token: Option<String>,
 }
 
@@ -37,7 +36,7 @@ impl Guard {
             Some(token) if token.len() < 16 || !token.chars().all(is_plain) => {
                 Err(StartError::WeakToken)
             }
-            _ => Ok(Guard { loopback: host.is_loopback(), token }),
+            _ => Ok(Guard { token }),
         }
     }
 
@@ -45,8 +44,8 @@ impl Guard {
         let text = |name| request.headers().get(name).map(|v| v.to_str().unwrap_or_default());
         let host = text(header::HOST).unwrap_or_default();
         // A foreign name that resolves to loopback is how a web page reaches a local service.
-        // On other addresses the machine's names are unknown, and the token does that job.
-        if self.loopback && !names_loopback(host) {
+        // Such a page has no token, so with one the service may go by any name, a proxy's too.
+        if self.token.is_none() && !names_loopback(host) {
             return Err(Code::ForeignHost.because(format!("Host {host:?} is not this machine")));
         }
         let is_own = |origin: &str| {
@@ -97,26 +96,10 @@ mod tests {
 
     use super::*;
 
-    const TOKEN: &str = "0123456789abcdef";
-
     #[test]
     fn any_address_but_loopback_needs_a_strong_token() {
         let everywhere = Ipv4Addr::UNSPECIFIED.into();
         assert!(matches!(Guard::new(everywhere, None), Err(StartError::TokenNeeded(_))));
         assert!(matches!(Guard::new(everywhere, Some("abc".into())), Err(StartError::WeakToken)));
-    }
-
-    #[test]
-    fn off_loopback_the_token_replaces_the_host_check() {
-        let guard = Guard::new(Ipv4Addr::UNSPECIFIED.into(), Some(TOKEN.into())).unwrap();
-        let refusal = |token: &str, origin: &str| {
-            let request = Request::get("/api/games").header("host", "den.example:8150");
-            let request = request.header("origin", origin);
-            let request = request.header("authorization", format!("Bearer {token}"));
-            guard.check(&request.body(Default::default()).unwrap()).err().map(|e| e.error)
-        };
-        assert_eq!(refusal(TOKEN, "http://den.example:8150"), None);
-        assert_eq!(refusal("wrong", "http://den.example:8150"), Some(Code::Unauthorized));
-        assert_eq!(refusal(TOKEN, "http://other.example"), Some(Code::ForeignOrigin));
     }
 }

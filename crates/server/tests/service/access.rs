@@ -40,6 +40,23 @@ fn a_token_guards_the_api_but_not_the_page_or_the_health_check() {
 }
 
 #[test]
+fn with_a_token_a_proxy_may_pass_on_its_own_name() {
+    let service = Service::with(|config| config.token = Some("0123456789abcdef".into()));
+    let create = |token: &str, origin: &str| {
+        let (token, origin) =
+            (format!("Authorization: Bearer {token}"), format!("Origin: {origin}"));
+        service.send("POST /api/games", &["Host: den.example", &token, &origin], "")
+    };
+    assert_eq!(create("0123456789abcdef", "https://den.example").status, 201);
+    create("wrong", "https://den.example").assert_refused(401, "unauthorized", "token");
+    create("0123456789abcdef", "https://other.example").assert_refused(
+        403,
+        "foreign_origin",
+        "other",
+    );
+}
+
+#[test]
 fn ids_owe_nothing_to_the_seed_or_to_one_another() {
     let service = Service::start();
     let games = [(); 20].map(|()| service.create(json!({"seed": 1})));
