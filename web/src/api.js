@@ -9,10 +9,11 @@ const LONGEST_RETRY_MS = 4_000;
 
 /** The service said no, and why. */
 export class Refusal extends Error {
-  /** @param {{error: string, message: string}} body */
+  /** @param {{error: string, message: string, rematch?: string}} body */
   constructor(body) {
     super(body.message);
     this.code = body.error;
+    this.rematch = body.rematch;
   }
 }
 

@@ -77,16 +77,24 @@ async function currentGame(signal) {
 }
 
 /** @param {Game} finished */
-function startRematch({ id }) {
-  navigate(async (signal) => {
-    /** @type {Game} */
-    const { rematch, revision } = await api.request(`games/${id}`, signal);
-    /** @type {Game} */
-    const game = await (rematch
-      ? api.request(`games/${rematch}`, signal)
-      : api.request(`games/${id}/rematch`, signal, { revision, language: language() }));
-    showGame(game, "pushState");
-  });
+function startRematch(finished) {
+  navigate(async (signal) => showGame(await rematchOf(finished, signal), "pushState"));
+}
+
+/**
+ * @param {Game} finished
+ * @param {AbortSignal} signal
+ * @returns {Promise<Game>}
+ */
+async function rematchOf({ id, revision, rematch }, signal) {
+  if (rematch) return api.request(`games/${rematch}`, signal);
+  try {
+    return await api.request(`games/${id}/rematch`, signal, { revision, language: language() });
+  } catch (error) {
+    // Another tab has made it, or the answer to this request was lost.
+    if (!(error instanceof Refusal && error.rematch)) throw error;
+    return api.request(`games/${error.rematch}`, signal);
+  }
 }
 
 function route() {

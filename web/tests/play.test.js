@@ -205,11 +205,21 @@ test("a reload, a new visit and a killed server all resume the game", () =>
     assert.ok(await page.locator("#trouble").isHidden());
   }));
 
-test("a move whose acknowledgement is lost is played once", () =>
+test("a move or a rematch whose acknowledgement is lost happens once", () =>
   withPage(browser, { allowed: /net::ERR_FAILED|409/ }, async (page, service) => {
     await openGame(page, service, { opponent: "person" });
     await page.route("**/moves", (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await cell(page, "h8").click();
     await shows(page, "#status", "White to move");
-    assert.equal((await service.gameOn(page)).revision, 1);
+    const { id, revision } = await service.gameOn(page);
+    assert.equal(revision, 1);
+
+    await page.locator("#resign").click();
+    await page.locator("#resignation .primary").click();
+    await page.route("**/rematch", (route) => route.fetch().then(() => route.abort()), {
+      times: 1,
+    });
+    await button(page, "Rematch").click();
+    await shows(page, "#status", "Black to move");
+    assert.equal((await service.gameOn(page)).id, (await service.call(`games/${id}`)).rematch);
   }));

@@ -47,6 +47,8 @@ impl App {
     /// Starts the game that follows a finished one.
     pub async fn rematch(self: &Arc<App>, target: Target) -> Result<GameView, ApiError> {
         let game = self.transact(move |app, store| {
+            // A repeated request is a stale one too, but this refusal tells its sender more.
+            app.load(store, &target.id)?.check_no_rematch()?;
             let mut old = app.current(store, &target)?;
             let (mut game, greeting) = old.rematch(new_id()?, random_seed()?, app.now())?;
             app.voice.speak(&mut game, &greeting);

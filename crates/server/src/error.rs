@@ -31,7 +31,7 @@ pub enum Code {
 
 impl Code {
     pub fn because(self, message: impl Display) -> ApiError {
-        ApiError { error: self, message: message.to_string() }
+        ApiError { error: self, message: message.to_string(), rematch: None }
     }
 
     fn status(self) -> StatusCode {
@@ -58,6 +58,9 @@ pub struct ApiError {
     pub error: Code,
     /// For people; the wording may change.
     pub message: String,
+    /// When a rematch is asked for again, the id of the one that exists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematch: Option<String>,
 }
 
 impl ApiError {

@@ -128,6 +128,12 @@ impl Game {
         Err(Code::GameOver.because(format!("the game is over: {outcome}{how}")))
     }
 
+    pub fn check_no_rematch(&self) -> Result<(), ApiError> {
+        let Some(id) = &self.record.rematch else { return Ok(()) };
+        let refusal = Code::Stale.because(format!("the rematch already exists: game {id}"));
+        Err(ApiError { rematch: Some(id.clone()), ..refusal })
+    }
+
     pub fn check_person_acts(&self) -> Result<(), ApiError> {
         self.check_turn(!self.actor().engine, "it is the engine's turn: ask for its reply")
     }
@@ -219,9 +225,6 @@ impl Game {
     ) -> Result<(Game, Vec<Occasion>), ApiError> {
         if self.record.result.is_none() {
             return Err(Code::OutOfTurn.because("the game is not over yet"));
-        }
-        if let Some(existing) = &self.record.rematch {
-            return Err(Code::Stale.because(format!("the rematch already exists: game {existing}")));
         }
         self.record.rematch = Some(id.clone());
         let colour = (!Colour::from(self.record.settings.colour)).into();

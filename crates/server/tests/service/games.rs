@@ -230,11 +230,11 @@ fn a_rematch_changes_colours_and_happens_once() {
         (&json!(true), &json!("caro5"))
     );
     assert_eq!(next["remarks"][0]["key"], "rematch");
-    service.act(&service.reload(&over), "rematch", json!({})).assert_refused(
-        409,
-        "stale",
-        id(&next),
-    );
+    for seen in [service.reload(&over), over] {
+        let again = service.act(&seen, "rematch", json!({}));
+        again.assert_refused(409, "stale", id(&next));
+        assert_eq!(again.body["rematch"], next["id"]);
+    }
 }
 
 /// A model that puts a word before every line that it is given, and reports each prompt's facts.
