@@ -4,6 +4,8 @@ use utoipa::ToSchema;
 use crate::error::ApiError;
 
 const DAY_MS: u64 = 86_400_000;
+/// A take-back never takes a clock below this, so that it cannot lose the game.
+const FLOOR_MS: u64 = 1_000;
 
 /// A Fischer clock. It starts after the first stone.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, ToSchema)]
@@ -22,6 +24,11 @@ impl TimeControl {
         let is_sound = (1..=DAY_MS).contains(&self.initial_ms) && self.increment_ms <= DAY_MS;
         let cause = "initial_ms must be positive, and neither time more than a day";
         is_sound.then_some(self).ok_or_else(|| ApiError::field("clock", cause))
+    }
+
+    /// What is left once a move that is taken back has given up its increment.
+    pub fn without_increment(self, left_ms: u64) -> u64 {
+        left_ms.saturating_sub(self.increment_ms).max(left_ms.min(FLOOR_MS))
     }
 }
 

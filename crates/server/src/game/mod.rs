@@ -198,7 +198,9 @@ impl Game {
         self.charge(self.running_ms(now), false, now);
         while self.record.moves.len() > ply {
             self.record.moves.pop();
-            self.position.undo();
+            if self.position.undo() != Some(Move::Pass) && self.turn().task == Task::Move {
+                self.return_increment();
+            }
         }
         let last = self.record.remarks.extract_if(.., |remark| remark.ply > ply).last();
         self.record.withdrawn = self.record.withdrawn.take().or(last);
@@ -264,6 +266,12 @@ impl Game {
         let time_ms = &mut self.record.players[actor].time_ms;
         *time_ms = time_ms.map(|left_ms| left_ms.saturating_sub(used_ms) + increment_ms);
         self.record.turn_started_ms = now.ms;
+    }
+
+    fn return_increment(&mut self) {
+        let (Some(clock), actor) = (self.record.settings.clock, self.turn().player) else { return };
+        let time_ms = &mut self.record.players[actor].time_ms;
+        *time_ms = time_ms.map(|left_ms| clock.without_increment(left_ms));
     }
 
     fn lose_on_time(&mut self) -> Vec<Occasion> {

@@ -61,6 +61,27 @@ fn a_flag_falls_on_the_millisecond_but_not_across_a_restart() {
 }
 
 #[test]
+fn a_take_back_returns_the_increments_down_to_a_second() {
+    let mut game = timed();
+    game.reply(engine_plays("h9", 300), at(60_000)).unwrap();
+    game.take_back(at(62_000)).unwrap();
+    assert_eq!(times(&game), [Some(8_000), Some(9_700)]);
+
+    for (waited_ms, left_ms) in [(9_500, 1_000), (10_600, 400)] {
+        let mut game = timed();
+        game.reply(engine_plays("h9", 0), at(60_000)).unwrap();
+        game.take_back(at(60_000 + waited_ms)).unwrap();
+        assert_eq!(times(&game)[0], Some(left_ms));
+    }
+
+    let clock = json!({"initial_ms": 10_000, "increment_ms": 1_000});
+    let mut opening = start(json!({"opening": "swap2", "clock": clock}));
+    opening.play(point("h8"), at(0)).unwrap();
+    opening.take_back(at(0)).unwrap();
+    assert_eq!(times(&opening), [Some(10_000); 2]);
+}
+
+#[test]
 fn the_engine_can_lose_on_time_too() {
     let mut game = timed();
     assert_eq!(keys(game.reply(engine_plays("h9", 10_000), at(60_000))), [Key::Lose]);
