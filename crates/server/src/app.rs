@@ -107,9 +107,13 @@ impl App {
             // A panic has rolled its transaction back, so the store is still sound.
             let mut store = app.store.lock().unwrap_or_else(PoisonError::into_inner);
             let transaction = store.begin()?;
-            let value = work(&app, &transaction)?;
-            transaction.commit()?;
-            Ok(value)
+            let outcome = work(&app, &transaction);
+            // A request saves nothing until it is past its checks, so all that a refusal commits
+            // is a flag that was found to have fallen. The refusal may have reported that loss.
+            if !outcome.as_ref().is_err_and(|refusal| refusal.error == Code::Internal) {
+                transaction.commit()?;
+            }
+            outcome
         });
         thread.await.map_err(ApiError::internal)?
     }

@@ -18,6 +18,18 @@ fn another_service_on_the_folder_has_the_game_with_its_names_intact() {
     assert_eq!(Service::on(first.data, |_| {}).reload(&game), game);
 }
 
+#[test]
+fn a_loss_on_time_is_stored_by_the_request_that_it_refuses() {
+    let first = Service::start();
+    let game = first.create(json!({"opponent": "person", "clock": {"initial_ms": 1}}));
+    let game = first.play(&game, "h8");
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    first.act(&game, "moves", json!({"point": "h9"})).assert_refused(409, "game_over", "on time");
+    let sql = "SELECT record ->> '$.result.cause' FROM games";
+    let cause = database(&first.data).query_row(sql, [], |row| row.get::<_, Option<String>>(0));
+    assert_eq!(cause.unwrap().as_deref(), Some("time"));
+}
+
 /// Every later release must still read this row.
 #[test]
 fn a_game_stored_by_schema_1_goes_on() {
