@@ -16,6 +16,8 @@ use crate::text::{Side, Text, reason_and_stones, strings};
 const DEFAULT_TIME_MS: u64 = 1_000;
 const MAX_TIME_MS: u64 = 60_000;
 const MAX_LINES: u64 = 32;
+/// A search shorter than this, such as a hint, holds up a game no more than another game does.
+const BRIEF: Duration = Duration::from_secs(1);
 /// How long past its own time limit a search may run before it is stopped from outside.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -154,8 +156,9 @@ impl Search {
         stop: StopFlag,
         on_depth: impl Fn(Report) + Send + 'static,
     ) -> Result<Report, ApiError> {
-        let deadline = self.request.limits.move_time.unwrap_or_default() + GRACE;
-        let order = Order { purpose: Purpose::Analysis, rule: self.position.rule(), deadline };
+        let time = self.request.limits.move_time.unwrap_or_default();
+        let purpose = if time < BRIEF { Purpose::Play } else { Purpose::Analysis };
+        let order = Order { purpose, rule: self.position.rule(), deadline: time + GRACE };
         let job = move |engine: &mut Engine, stop: &StopFlag| {
             // The same request then gets the same answer, whichever worker takes it.
             engine.clear();

@@ -87,12 +87,13 @@ fn a_full_queue_refuses_and_clients_that_leave_free_it() {
 }
 
 #[test]
-fn analysis_leaves_a_worker_for_games() {
+fn long_analysis_leaves_a_worker_for_games_and_hints() {
     let service = Service::with(|config| config.workers = NonZeroUsize::new(2).unwrap());
     let _searches = [(); 2].map(|()| service.begin("POST /api/analysis", &[], LONG));
     wait_for_searches(&service, 1, 1);
     let game = service.create(json!({"colour": "white"}));
     assert_eq!(service.just(&game, "reply")["revision"], 1);
+    assert_eq!(service.post("analysis", json!({"time_ms": 999, "depth": 1})).status, 200);
 }
 
 #[test]
