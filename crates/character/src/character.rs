@@ -28,7 +28,7 @@ pub enum CharacterError {
     TooLarge,
     #[error("line {0} is not UTF-8: save the file as UTF-8")]
     Encoding(usize),
-    #[error("{0}")]
+    #[error(transparent)]
     Syntax(#[from] toml::de::Error),
     #[error(
         "the file must start with `version = {FORMAT_VERSION}`, the format that this release reads"

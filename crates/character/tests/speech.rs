@@ -125,7 +125,9 @@ fn a_bad_file_is_refused_with_its_cause_and_place() {
         (" ".repeat(Character::MAX_BYTES + 1), "larger than"),
     ];
     for (text, expected) in cases {
-        let message = Character::parse(text.as_bytes()).unwrap_err().to_string();
+        let error = Character::parse(text.as_bytes()).unwrap_err();
+        assert!(std::error::Error::source(&error).is_none(), "a report would say it twice");
+        let message = error.to_string();
         assert!(message.contains(expected), "{message:?} lacks {expected:?}");
     }
     let latin1 = Character::parse(b"version = 1\n# caf\xe9").unwrap_err();
