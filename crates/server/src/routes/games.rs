@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query, State};
+use axum::extract::{FromRequestParts, Path, Query, State};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use kifune_core::StopFlag;
 use kifune_gomoku::Point;
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,16 @@ enum Started {
 pub struct Id {
     /// The game's id.
     id: String,
+}
+
+/// `Path` alone would refuse in plain text.
+impl<S: Send + Sync> FromRequestParts<S> for Id {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Id, ApiError> {
+        let path = Path::<Id>::from_request_parts(parts, state).await;
+        path.map(|Path(id)| id).map_err(|refusal| Code::BadRequest.because(refusal.body_text()))
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -128,7 +139,7 @@ pub async fn list(
     (status = 200, description = "The game.", body = GameView),
     (status = "4XX", description = "Refused.", body = ApiError),
 ))]
-pub async fn show(State(app): State<Arc<App>>, Path(Id { id }): Path<Id>) -> Answer {
+pub async fn show(State(app): State<Arc<App>>, Id { id }: Id) -> Answer {
     Ok(Json(GameView::new(app.find(id).await?, app.now())))
 }
 
@@ -136,7 +147,7 @@ pub async fn show(State(app): State<Arc<App>>, Path(Id { id }): Path<Id>) -> Ans
 #[utoipa::path(post, path = "/api/games/{id}/moves", params(Id), request_body = MoveAction, responses(Changed))]
 pub async fn play(
     State(app): State<Arc<App>>,
-    Path(Id { id }): Path<Id>,
+    Id { id }: Id,
     Body(MoveAction { point, revision, language }): Body<MoveAction>,
 ) -> Answer {
     let target = Target { id, revision, language };
@@ -150,11 +161,7 @@ pub async fn play(
     Changed,
     (status = 503, description = "The search queue is full; see Retry-After.", body = ApiError),
 ))]
-pub async fn reply(
-    State(app): State<Arc<App>>,
-    Path(id): Path<Id>,
-    Body(action): Body<Action>,
-) -> Answer {
+pub async fn reply(State(app): State<Arc<App>>, id: Id, Body(action): Body<Action>) -> Answer {
     let (ticket, target) = (app.pool.admit()?, action.on(id));
     let game = app.find_current(target.clone()).await?;
     game.check_engine_acts()?;
@@ -173,7 +180,7 @@ pub async fn reply(
 #[utoipa::path(post, path = "/api/games/{id}/choice", params(Id), request_body = ChoiceAction, responses(Changed))]
 pub async fn choose(
     State(app): State<Arc<App>>,
-    Path(Id { id }): Path<Id>,
+    Id { id }: Id,
     Body(ChoiceAction { choice, revision, language }): Body<ChoiceAction>,
 ) -> Answer {
     let target = Target { id, revision, language };
@@ -182,30 +189,18 @@ pub async fn choose(
 
 /// Take back a person's last stone, and the engine's answer to it.
 #[utoipa::path(post, path = "/api/games/{id}/take-back", params(Id), request_body = Action, responses(Changed))]
-pub async fn take_back(
-    State(app): State<Arc<App>>,
-    Path(id): Path<Id>,
-    Body(action): Body<Action>,
-) -> Answer {
+pub async fn take_back(State(app): State<Arc<App>>, id: Id, Body(action): Body<Action>) -> Answer {
     app.change(action.on(id), Game::take_back).await.map(Json)
 }
 
 /// Resign for the person; of two people, for the one whose turn it is.
 #[utoipa::path(post, path = "/api/games/{id}/resign", params(Id), request_body = Action, responses(Changed))]
-pub async fn resign(
-    State(app): State<Arc<App>>,
-    Path(id): Path<Id>,
-    Body(action): Body<Action>,
-) -> Answer {
+pub async fn resign(State(app): State<Arc<App>>, id: Id, Body(action): Body<Action>) -> Answer {
     app.change(action.on(id), Game::resign).await.map(Json)
 }
 
 /// Follow a finished game with another, colours changed.
 #[utoipa::path(post, path = "/api/games/{id}/rematch", params(Id), request_body = Action, responses(Started))]
-pub async fn rematch(
-    State(app): State<Arc<App>>,
-    Path(id): Path<Id>,
-    Body(action): Body<Action>,
-) -> Created {
+pub async fn rematch(State(app): State<Arc<App>>, id: Id, Body(action): Body<Action>) -> Created {
     Ok((StatusCode::CREATED, Json(app.rematch(action.on(id)).await?)))
 }

@@ -77,6 +77,8 @@ fn the_page_may_load_nothing_from_elsewhere_and_no_other_file_is_served() {
     service.send("GET /../package.json", &[], "").assert_refused(404, "not_found", "no route");
     service.send("DELETE /api/games", &[], "").assert_refused(405, "method_not_allowed", "DELETE");
     service.get("games/none").assert_refused(404, "not_found", "no such game");
+    service.get("games/%ff").assert_refused(400, "bad_request", "UTF-8");
+    service.post("games/%ff/resign", json!({})).assert_refused(400, "bad_request", "UTF-8");
 }
 
 fn references<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
