@@ -12,6 +12,7 @@
 mod app;
 mod assets;
 mod body;
+mod connections;
 mod error;
 mod game;
 mod guard;
@@ -29,8 +30,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use kifune_character::{Character, llm};
 use kifune_gomoku::Rule;
 use kifune_gomoku_engine::Network;
@@ -68,6 +69,8 @@ pub struct Config {
     pub workers: NonZeroUsize,
     /// Searches that may wait for a worker.
     pub queue: usize,
+    /// How long a connection may go without sending the whole head of a request.
+    pub idle_timeout: Duration,
     /// Networks to use in place of the embedded one.
     pub networks: HashMap<Rule, Arc<Network>>,
     pub character: Character,
@@ -84,6 +87,7 @@ impl Config {
             token: None,
             workers: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             queue: 256,
+            idle_timeout: Duration::from_secs(30),
             networks: HashMap::new(),
             character: Character::shipped(),
             llm: None,
@@ -112,6 +116,7 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     router: axum::Router,
+    idle_timeout: Duration,
 }
 
 impl Server {
@@ -136,7 +141,8 @@ impl Server {
             config.port.map_or_else(|| on(DEFAULT_PORT).or_else(|_| on(0)), on)?
         };
         let address = listener.local_addr()?;
-        Ok(Server { runtime, listener, address, router: routes::router(Arc::new(app), guard) })
+        let router = routes::router(Arc::new(app), guard);
+        Ok(Server { runtime, listener, address, router, idle_timeout: config.idle_timeout })
     }
 
     /// Where a browser on this machine finds the app.
@@ -152,9 +158,7 @@ impl Server {
     /// Serves until the process ends. Every change is stored before it is acknowledged, so the
     /// process may be ended at any moment.
     pub fn run(self) -> Result<(), StartError> {
-        // Without this, small WebSocket frames wait on one another.
-        let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        Ok(self.runtime.block_on(axum::serve(listener, self.router).into_future())?)
+        self.runtime.block_on(connections::serve(self.listener, self.router, self.idle_timeout))
     }
 }
 

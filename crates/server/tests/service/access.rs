@@ -1,4 +1,7 @@
 use std::collections::HashSet;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -54,6 +57,24 @@ fn with_a_token_a_proxy_may_pass_on_its_own_name() {
         "foreign_origin",
         "other",
     );
+}
+
+#[test]
+fn silent_connections_are_closed_but_not_one_that_waits_for_a_search() {
+    let service = Service::with(|config| config.idle_timeout = Duration::from_secs(1));
+    let whole = "GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    let streams = ["", &whole[..20], whole].map(|sent| {
+        let mut stream = TcpStream::connect(&service.host).unwrap();
+        stream.write_all(sent.as_bytes()).unwrap();
+        stream
+    });
+    service.post("analysis", json!({"moves": "h8 h9", "time_ms": 1_500})).ok();
+    let answered = streams.map(|mut stream| {
+        // The bound only turns a hang into a failure.
+        stream.set_read_timeout(Some(Duration::from_secs(20))).unwrap();
+        stream.read_to_end(&mut Vec::new()).unwrap() > 0
+    });
+    assert_eq!(answered, [false, false, true]);
 }
 
 #[test]
