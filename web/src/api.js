@@ -6,6 +6,8 @@ import { recall, remember } from "./preferences.js";
 /** @typedef {"offline" | "busy" | null} Trouble */
 
 const LONGEST_RETRY_MS = 4_000;
+/** A fault in the service may pass, as when its database was locked, or may not. */
+const RETRIES_AFTER_FAULT = 3;
 
 /** The service said no, and why. */
 export class Refusal extends Error {
@@ -32,7 +34,7 @@ export class Api {
 
   /**
    * GETs `path`, or POSTs `body` to it. Sending a change twice is safe, because it names the
-   * revision that it applies to.
+   * revision that it applies to. Starting a game names none.
    * @template T
    * @param {string} path
    * @param {AbortSignal} signal
@@ -40,6 +42,7 @@ export class Api {
    * @returns {Promise<T>}
    */
   async request(path, signal, body) {
+    let retries = body && path === "games" ? 0 : RETRIES_AFTER_FAULT;
     for (let wait = 250; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
       const answer = await this.#attempt(path, signal, body).catch(() => null);
       signal.throwIfAborted();
@@ -47,6 +50,9 @@ export class Api {
         this.#onTrouble(answer ? "busy" : "offline");
         const asked = Number(answer?.response.headers.get("Retry-After")) * 1_000;
         await pause(asked || wait, signal);
+      } else if (answer.response.status === 500 && retries > 0) {
+        retries -= 1;
+        await pause(wait, signal);
       } else if (answer.response.status === 401) {
         remember("token", await this.#askToken());
       } else {

@@ -223,3 +223,25 @@ test("a move or a rematch whose acknowledgement is lost happens once", () =>
     await shows(page, "#status", "Black to move");
     assert.equal((await service.gameOn(page)).id, (await service.call(`games/${id}`)).rematch);
   }));
+
+test("a fault in the service is retried three times, but not when starting a game", () =>
+  withPage(browser, { allowed: /500/ }, async (page, service) => {
+    /** @type {(path: string, times: number, message: string) => Promise<unknown>} */
+    const fail = (path, times, message) =>
+      page.route(
+        `**/${path}`,
+        (route) => route.fulfill({ status: 500, json: { error: "internal", message } }),
+        { times },
+      );
+    await openGame(page, service, { opponent: "person" });
+    await fail("moves", 3, "passing");
+    await cell(page, "h8").click();
+    await shows(page, "#status", "White to move");
+    await fail("moves", 4, "lasting");
+    await cell(page, "h9").click();
+    await shows(page, "#trouble", "lasting");
+    await fail("games", 1, "no new game");
+    await button(page, "New game").click();
+    await button(page, "Play").click();
+    await shows(page, "#trouble", "no new game");
+  }));
