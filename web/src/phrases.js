@@ -56,6 +56,15 @@ export function statusText(game) {
   return alone ? words().yourTurn : words().toMove(name);
 }
 
+/**
+ * Of two people, the one whose turn it is resigns.
+ * @param {Game} game
+ */
+export function resignationText(game) {
+  if (game.settings.level || !game.turn) return words().reallyResign;
+  return words().reallyResigns(playerName(game, game.turn.player));
+}
+
 /** @param {Played} move */
 export function moveText(move) {
   const colour = words().colours[move.colour];

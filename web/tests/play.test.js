@@ -134,8 +134,25 @@ test("two people see forbidden points and numbers, get a hint, take back and res
     assert.deepEqual(await marked(page, ".stone"), opening);
 
     await page.locator("#resign").click();
+    await shows(page, "#resignation", "Black: resign this game?");
     await page.getByRole("dialog").getByRole("button", { name: "Resign" }).click();
     await shows(page, "#status", "White wins");
+    await button(page, "Go to the start").click();
+    await cell(page, "b2").click();
+    assert.deepEqual(await marked(page, ".stone"), opening);
+  }));
+
+test("a held key only steps, and a move typed while looking back is played", () =>
+  withPage(browser, {}, async (page, service) => {
+    await openGame(page, service, { opponent: "person" }, ["h8", "h9", "i9", "g7"]);
+    await page.keyboard.down("u");
+    await shows(page, "#status", "White to move");
+    for (const key of ["u", "[", "["]) await page.keyboard.down(key);
+    assert.deepEqual(await marked(page, ".stone"), ["h8"]);
+    await page.getByLabel("Type a move").fill("a1");
+    await page.keyboard.press("Enter");
+    await shows(page, "#status", "Black to move");
+    assert.deepEqual(await marked(page, ".stone"), ["h8", "h9", "i9", "a1"]);
   }));
 
 test("swap2 from both seats", () =>

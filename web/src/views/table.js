@@ -3,7 +3,7 @@
 import { everyTick, Stage } from "../director.js";
 import { ask, find, findAll, onPress, setUsable } from "../dom.js";
 import { words } from "../language.js";
-import { moveText, nearColour, settingsText, statusText } from "../phrases.js";
+import { moveText, nearColour, resignationText, settingsText, statusText } from "../phrases.js";
 import { recall, remember } from "../preferences.js";
 import { Session } from "../session.js";
 import { announce, announceChanges } from "./announcer.js";
@@ -83,6 +83,7 @@ export class Table {
     this.#drawBoard(game, ply);
     this.#drawPrompt(game, ply);
     this.#drawButtons(game, ply);
+    find("#resignation-title").textContent = resignationText(game);
     drawPlayers(game);
     drawMoves(game, ply, (selected) => this.#goTo(selected));
     this.#tick();
@@ -122,7 +123,9 @@ export class Table {
         const control = SHORTCUTS[key.toLowerCase()];
         if (!control || event.ctrlKey || event.metaKey) return;
         event.preventDefault();
-        find(control).click();
+        // A held key would take back the whole game.
+        const button = find(control);
+        if (!event.repeat || button.dataset.step) button.click();
       });
     }
     const input = find("#typed input", HTMLInputElement);
@@ -130,6 +133,8 @@ export class Table {
       event.preventDefault();
       // Japanese input gives full-width letters and digits.
       const point = input.value.normalize("NFKC").replace(/\s/g, "").toLowerCase();
+      // Unlike a click, a typed move can only be meant for the game as it stands.
+      if (this.#past !== null) this.#goTo(this.#session.game?.moves.length ?? 0);
       if (this.#board.has(point)) this.#pick(point);
       else this.#notify(words().notAPoint(input.value));
       input.value = "";
@@ -163,7 +168,7 @@ export class Table {
   /** @param {string} point */
   #pick(point) {
     const game = this.#session.game;
-    if (!game?.turn) return;
+    if (!game || (game.result && this.#past === null)) return;
     const foul = game.forbidden[point];
     if (this.#past !== null) this.#goTo(game.moves.length);
     else if (!this.#hand(game)) announce(words().notNow);
