@@ -59,6 +59,22 @@ for (const [locale, yourTurn, script, device, colorScheme] of LOOKS) {
     ));
 }
 
+for (const viewport of [
+  { width: 320, height: 568 },
+  { width: 375, height: 667 },
+]) {
+  test(`the buttons are in view at ${viewport.width}x${viewport.height}`, () =>
+    withPage(browser, { ...PHONE, viewport, reducedMotion: "reduce" }, async (page, service) => {
+      await openGame(page, service, { clock: { initial_ms: 1_800_000 } });
+      for (const id of ["#hint", "#resign", "#theme"]) {
+        const box = await page.locator(id).boundingBox();
+        assert.ok(box && box.y + box.height <= viewport.height, id);
+        assert.ok(box.x + box.width <= viewport.width, id);
+      }
+      await assertSound(page);
+    }));
+}
+
 test("the chosen language and theme outlast a reload, and the character follows", () =>
   withPage(browser, {}, async (page, service) => {
     await openGame(page, service, {});
@@ -73,7 +89,7 @@ test("the chosen language and theme outlast a reload, and the character follows"
     assert.notEqual(await background(), light);
   }));
 
-test("names and a character's lines stay text", async (context) => {
+test("names and a character's lines stay text, and a long line stays in its bubble", async (context) => {
   const markup = "<img src=x><b>bold</b>";
   const shipped = readFileSync(
     new URL("../../crates/character/characters/kon.toml", import.meta.url),
@@ -82,14 +98,19 @@ test("names and a character's lines stay text", async (context) => {
   const folder = mkdtempSync(join(tmpdir(), "kifune-"));
   context.after(() => rmSync(folder, { recursive: true }));
   const file = join(folder, "character.toml");
-  writeFileSync(file, shipped.replace('"Kon"', `"${markup}"`).replaceAll('  "', `  "${markup}`));
-  await withPage(browser, { flags: ["--character", file] }, async (page, service) => {
+  const line = markup.padEnd(200, " WOW");
+  writeFileSync(file, shipped.replace('"Kon"', `"${markup}"`).replace(/^ {2}".*"/gm, `"${line}"`));
+  const options = { ...PHONE, flags: ["--character", file] };
+  await withPage(browser, { ...options, reducedMotion: "reduce" }, async (page, service) => {
     await openGame(page, service, { name: markup }, ["h8"]);
     for (const place of ["#near-player", "#far-player", "#moves"]) {
       assert.ok((await page.locator(place).textContent())?.includes(markup), place);
     }
     await page.locator("[data-step=first]").click();
     assert.ok((await page.locator("#bubble").textContent())?.startsWith(markup));
+    const row = await page.locator("#character").boundingBox();
+    const words = await page.locator("#bubble span").boundingBox();
+    assert.ok(row && words && words.height <= row.height);
     await page.locator("nav a").click();
     await page.locator("#history li", { hasText: markup }).waitFor();
     assert.equal(await page.locator("main img").count(), 0);

@@ -8,6 +8,7 @@ import { find } from "../dom.js";
 export class Character {
   #figure = find("#figure");
   #bubble = find("#bubble");
+  #line = find("#bubble span");
 
   /** The drawing goes into the page itself, where the style sheet can pose it. */
   async load() {
@@ -28,8 +29,10 @@ export class Character {
   bubble(remark) {
     const isNew = remark !== null && remark.text !== this.#bubble.textContent;
     this.#bubble.hidden = remark === null;
-    this.#bubble.textContent = remark?.text ?? "";
+    this.#line.textContent = remark?.text ?? "";
     this.#bubble.lang = remark?.language ?? "";
-    if (isNew) popBubble(this.#bubble);
+    if (!isNew) return;
+    this.#line.scrollTop = 0;
+    popBubble(this.#bubble);
   }
 }
