@@ -35,6 +35,6 @@ pub use knowledge::{Assessment, Connection, Edge, End, assess, connections};
 pub use notation::NotationError;
 pub use options::{Options, OptionsError, Policy};
 pub use position::{IllegalMove, Position, Setup};
-pub use reason::{Reason, ReasonKind, explain};
+pub use reason::{Reason, ReasonKind, explain, makes_threat};
 pub use report::{Candidate, Counters, Report};
 pub use solver::{Solution, Solver};

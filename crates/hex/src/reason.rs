@@ -79,6 +79,16 @@ pub fn explain(position: &Position, chosen: Move) -> Result<Reason, IllegalMove>
     Ok(Reason { kind, cells })
 }
 
+/// Whether a stone on `cell` threatens to win or cuts the opponent, even if its reason is another.
+pub fn makes_threat(position: &Position, cell: Cell) -> bool {
+    let mut after = position.clone();
+    if after.play(Move::Place(cell)).is_err() || after.winner().is_some() {
+        return false;
+    }
+    let placement = Placement { before: position, after, cell, mover: position.to_move() };
+    placement.new_threats().is_some() || placement.cut_stones().is_some()
+}
+
 struct Placement<'a> {
     before: &'a Position,
     after: Position,
@@ -96,7 +106,7 @@ impl<'a> Placement<'a> {
             (ReasonKind::Blocks, Self::blocked_chain),
             (ReasonKind::SavesBridge, Self::saved_bridge),
             (ReasonKind::Threatens, Self::new_threats),
-            (ReasonKind::Cuts, |p| Some(p.bridge(!p.mover, Some(p.mover))?.ends.to_vec())),
+            (ReasonKind::Cuts, Self::cut_stones),
             (ReasonKind::Joins, Self::joined_stones),
             (ReasonKind::MakesBridge, Self::new_bridge),
             (ReasonKind::Intrudes, |p| {
@@ -127,6 +137,10 @@ impl<'a> Placement<'a> {
         let [before, after] =
             [self.before, &self.after].map(|p| p.board.winning_cells(&p.frame, self.mover));
         if_any((after - before).iter().collect())
+    }
+
+    fn cut_stones(&self) -> Option<Vec<Cell>> {
+        Some(self.bridge(!self.mover, Some(self.mover))?.ends.to_vec())
     }
 
     /// A bridge through the cell that its owner still needs, with `other` in its other cell.

@@ -1,4 +1,4 @@
-use kifune_hex::{IllegalMove, Move, Position, Size, explain};
+use kifune_hex::{IllegalMove, Move, Position, Size, explain, makes_threat};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
@@ -29,6 +29,21 @@ fn each_reason_names_its_cells() {
     }
     let occupied = explain(&game(3, "a1"), a_move("a1"));
     assert_eq!(occupied, Err(IllegalMove::Occupied("a1".parse().unwrap())));
+}
+
+#[test]
+fn a_threat_counts_whatever_the_reason() {
+    for (side, before, cell, expected) in [
+        (3, "b1 a1", "b2", true),
+        (3, "b1 a3 b2", "b3", true),
+        (7, "d3 c4 c5 a7 g7", "d4", true),
+        (7, "d3 a7 c5", "c4", false),
+        (3, "b1 a1 b2 a2", "b3", false),
+        (3, "b1 a1", "a1", false),
+    ] {
+        let threatens = makes_threat(&game(side, before), cell.parse().unwrap());
+        assert_eq!(threatens, expected, "{before} {cell}");
+    }
 }
 
 #[test]
