@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Key;
+use crate::{Game, Key};
 
 const FORMAT_VERSION: i64 = 1;
 /// What fits in a speech bubble, in characters.
@@ -36,12 +36,14 @@ pub enum CharacterError {
     Version,
     #[error("[name] must give the character's name in each language, such as en = \"Kon\"")]
     Unnamed,
-    #[error("[keys.{key}] has no lines in {language:?}")]
-    NoLines { key: Key, language: String },
-    #[error("[keys.{key}] has lines in {language:?}, a language that [name] does not list")]
-    UnlistedLanguage { key: Key, language: String },
-    #[error("[keys.{key}] {language}, entry {number}: {problem}")]
-    Line { key: Key, language: String, number: usize, problem: &'static str },
+    #[error("[{table}.{key}] never comes up: gomoku's keys go under [keys], and Hex's under [hex]")]
+    WrongGame { table: &'static str, key: Key },
+    #[error("[{table}.{key}] has no lines in {language:?}")]
+    NoLines { table: &'static str, key: Key, language: String },
+    #[error("[{table}.{key}] has lines in {language:?}, a language that [name] does not list")]
+    UnlistedLanguage { table: &'static str, key: Key, language: String },
+    #[error("[{table}.{key}] {language}, entry {number}: {problem}")]
+    Line { table: &'static str, key: Key, language: String, number: usize, problem: &'static str },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -59,9 +61,12 @@ struct File {
     #[serde(default)]
     persona: String,
     keys: BTreeMap<Key, Entry>,
+    #[serde(default)]
+    hex: BTreeMap<Key, Entry>,
 }
 
-/// A checked character: every key has a pose, and lines in each of the character's languages.
+/// A checked character: every key of gomoku, and each that it has for Hex, has a pose, and lines
+/// in each of the character's languages.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Character(File);
 
@@ -71,8 +76,11 @@ impl Character {
 
     /// Kon, the fox of the boat shrine, in English, Korean and Japanese.
     pub fn shipped() -> Character {
-        Character::parse(include_bytes!("../characters/kon.toml"))
-            .expect("the shipped character is valid")
+        let text = concat!(
+            include_str!("../characters/kon.toml"),
+            include_str!("../characters/kon-hex.toml")
+        );
+        Character::parse(text.as_bytes()).expect("the shipped character is valid")
     }
 
     /// Reads a character file: TOML in UTF-8, or in UTF-16 with a byte order mark.
@@ -90,7 +98,9 @@ impl Character {
         if file.name.is_empty() || file.name.values().any(|name| name.trim().is_empty()) {
             return Err(CharacterError::Unnamed);
         }
-        Key::all().try_for_each(|key| file.check(key))?;
+        let mut keys = Key::of(Game::Gomoku).chain(file.keys.keys().copied());
+        keys.try_for_each(|key| file.check(Game::Gomoku, key))?;
+        file.hex.keys().try_for_each(|&key| file.check(Game::Hex, key))?;
         Ok(Character(file))
     }
 
@@ -104,13 +114,15 @@ impl Character {
         &self.0.persona
     }
 
-    pub fn pose(&self, key: Key) -> Pose {
-        self.0.keys[&key].pose
+    /// `None` for a key that the character leaves out.
+    pub fn pose(&self, game: Game, key: Key) -> Option<Pose> {
+        self.0.entry(game, key).map(|entry| entry.pose)
     }
 
-    /// The lines as written, never empty. They are in [`Character::language_for`] `language`.
-    pub fn lines(&self, key: Key, language: &str) -> &[String] {
-        &self.0.keys[&key].lines[self.language_for(language)]
+    /// The lines as written, in [`Character::language_for`] `language`. One game's lines never
+    /// stand in for another's, since they may speak of its rules.
+    pub fn lines(&self, game: Game, key: Key, language: &str) -> &[String] {
+        self.0.entry(game, key).map_or(&[], |entry| &entry.lines[self.language_for(language)])
     }
 
     /// `wanted` if the character speaks it, or its base (`ko` for `ko-KR`), or English, or else
@@ -124,21 +136,32 @@ impl Character {
 }
 
 impl File {
-    fn check(&self, key: Key) -> Result<(), CharacterError> {
+    fn entry(&self, game: Game, key: Key) -> Option<&Entry> {
+        match game {
+            Game::Gomoku => self.keys.get(&key),
+            Game::Hex => self.hex.get(&key),
+        }
+    }
+
+    fn check(&self, game: Game, key: Key) -> Result<(), CharacterError> {
+        let table = if game == Game::Hex { "hex" } else { "keys" };
+        if !Key::of(game).any(|own| own == key) {
+            return Err(CharacterError::WrongGame { table, key });
+        }
         let none = BTreeMap::new();
-        let written = self.keys.get(&key).map_or(&none, |entry| &entry.lines);
+        let written = self.entry(game, key).map_or(&none, |entry| &entry.lines);
         if let Some(language) = written.keys().find(|tag| !self.name.contains_key(*tag)).cloned() {
-            return Err(CharacterError::UnlistedLanguage { key, language });
+            return Err(CharacterError::UnlistedLanguage { table, key, language });
         }
         for language in self.name.keys().cloned() {
             let lines = written.get(&language).map_or(&[][..], Vec::as_slice);
             if lines.is_empty() {
-                return Err(CharacterError::NoLines { key, language });
+                return Err(CharacterError::NoLines { table, key, language });
             }
             let mut problems =
                 (1..).zip(lines).filter_map(|(n, line)| Some((n, problem(key, line)?)));
             if let Some((number, problem)) = problems.next() {
-                return Err(CharacterError::Line { key, language, number, problem });
+                return Err(CharacterError::Line { table, key, language, number, problem });
             }
         }
         Ok(())
@@ -154,7 +177,7 @@ pub(crate) fn problem(key: Key, line: &str) -> Option<&'static str> {
     } else if line.contains(char::is_control) {
         Some("the line holds a line break or another control character")
     } else if line.contains(MOVE_PLACEHOLDER) && !key.has_move() {
-        Some("this key is not about a move, so {move} has no value")
+        Some("this key is not about a move to a point, so {move} has no value")
     } else if line.replace(MOVE_PLACEHOLDER, "").contains(['{', '}']) {
         Some("the only placeholder is {move}")
     } else {

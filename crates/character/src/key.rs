@@ -2,6 +2,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// What is being played. A character has separate lines for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Game {
+    Gomoku,
+    Hex,
+}
+
 /// An occasion to speak: the reason for the character's own move, or an event of the game.
 ///
 /// Each key's number selects its random streams. Add new keys at the end, or replays will change.
@@ -24,14 +32,27 @@ pub enum Key {
     Lose,
     Draw,
     Rematch,
-    /// The person has just made a four or an open three.
+    /// The person has just made a four or an open three; in Hex, a cut or a threat to win.
     Crisis,
     /// The character's turn begins.
     Think,
+    Swaps,
+    Opens,
+    Connects,
+    Blocks,
+    SavesBridge,
+    Threatens,
+    Cuts,
+    Joins,
+    MakesBridge,
+    Intrudes,
+    Obstructs,
+    Extends,
+    Develops,
 }
 
 /// Each key, in order, with its name and how many times in a hundred it is spoken.
-const KEYS: [(Key, &str, u32); 18] = [
+const KEYS: [(Key, &str, u32); 31] = [
     (Key::WinFive, "win_five", 100),
     (Key::BlockFive, "block_five", 100),
     (Key::OpenFour, "open_four", 100),
@@ -50,15 +71,32 @@ const KEYS: [(Key, &str, u32); 18] = [
     (Key::Rematch, "rematch", 100),
     (Key::Crisis, "crisis", 100),
     (Key::Think, "think", 20),
+    (Key::Swaps, "swaps", 100),
+    (Key::Opens, "opens", 50),
+    (Key::Connects, "connects", 100),
+    (Key::Blocks, "blocks", 100),
+    (Key::SavesBridge, "saves_bridge", 50),
+    (Key::Threatens, "threatens", 100),
+    (Key::Cuts, "cuts", 100),
+    (Key::Joins, "joins", 50),
+    (Key::MakesBridge, "makes_bridge", 50),
+    (Key::Intrudes, "intrudes", 50),
+    (Key::Obstructs, "obstructs", 20),
+    (Key::Extends, "extends", 20),
+    (Key::Develops, "develops", 20),
 ];
 
 impl Key {
-    pub fn all() -> impl Iterator<Item = Key> {
-        KEYS.into_iter().map(|(key, ..)| key)
+    /// The keys that can come up in `game`.
+    pub fn of(game: Game) -> impl Iterator<Item = Key> {
+        KEYS.into_iter().map(|(key, ..)| key).filter(move |&key| match game {
+            Game::Gomoku => key <= Key::Think,
+            Game::Hex => key >= Key::Greet && key != Key::Draw,
+        })
     }
 
     pub fn from_name(name: &str) -> Option<Key> {
-        Key::all().find(|key| key.name() == name)
+        KEYS.into_iter().find_map(|(key, own, _)| (own == name).then_some(key))
     }
 
     pub fn name(self) -> &'static str {
@@ -69,9 +107,10 @@ impl Key {
         KEYS[self as usize].2
     }
 
-    /// Whether the key is about one move, which its lines may then name as `{move}`.
+    /// Whether the key is about one point, which its lines may then name as `{move}`.
     pub fn has_move(self) -> bool {
-        !matches!(self, Key::Greet | Key::Win | Key::Lose | Key::Draw | Key::Rematch | Key::Think)
+        use Key::{Draw, Greet, Lose, Rematch, Swaps, Think, Win};
+        !matches!(self, Greet | Win | Lose | Draw | Rematch | Think | Swaps)
     }
 }
 

@@ -4,9 +4,10 @@
 //! the same things. The `llm` feature adds `llm`, which can change a line's words and nothing else.
 //!
 //! ```
-//! use kifune_character::{Character, Cue, Key, Pose};
+//! use kifune_character::{Character, Cue, Game, Key, Pose};
 //!
-//! let cue = Cue { seed: 7, ply: 0, key: Key::Greet, language: "ko", point: None };
+//! let (game, key) = (Game::Gomoku, Key::Greet);
+//! let cue = Cue { game, seed: 7, ply: 0, key, language: "ko", point: None };
 //! let remark = Character::shipped().remark(&cue, &[]).expect("it always greets");
 //! assert_eq!((remark.pose, remark.language.as_str()), (Pose::Happy, "ko"));
 //! ```
@@ -18,5 +19,5 @@ pub mod llm;
 mod speech;
 
 pub use character::{Character, CharacterError, Pose};
-pub use key::Key;
+pub use key::{Game, Key};
 pub use speech::{Cue, Remark};

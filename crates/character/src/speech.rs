@@ -5,11 +5,12 @@ use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
 use crate::character::MOVE_PLACEHOLDER;
-use crate::{Character, Key, Pose};
+use crate::{Character, Game, Key, Pose};
 
 /// An occasion in one game.
 #[derive(Clone, Copy, Debug)]
 pub struct Cue<'a> {
+    pub game: Game,
     pub seed: u64,
     /// The number of moves on the board.
     pub ply: usize,
@@ -64,7 +65,8 @@ impl Character {
         if cue.draw(Stream::Whether, 100) >= cue.key.percent_spoken() as usize {
             return None;
         }
-        let mut lines: Vec<&String> = self.lines(cue.key, cue.language).iter().collect();
+        let pose = self.pose(cue.game, cue.key)?;
+        let mut lines: Vec<&String> = self.lines(cue.game, cue.key, cue.language).iter().collect();
         let last_for_key = earlier.iter().rfind(|remark| remark.key == cue.key);
         for said in [earlier.last(), last_for_key].into_iter().flatten() {
             if lines.iter().any(|&line| *line != said.written) {
@@ -75,7 +77,7 @@ impl Character {
         Some(Remark {
             ply: cue.ply,
             key: cue.key,
-            pose: self.pose(cue.key),
+            pose,
             language: self.language_for(cue.language).to_owned(),
             written: written.clone(),
             text: cue.fill(written),

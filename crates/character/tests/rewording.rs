@@ -6,11 +6,18 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use kifune_character::llm::{Client, Outlook, Reworder, Tally};
-use kifune_character::{Character, Cue, Key, Remark};
+use kifune_character::{Character, Cue, Game, Key, Remark};
 use serde_json::json;
 
 const LINE: &str = "Plugging the leak at {move}. Nobody panic!";
-const CUE: Cue = Cue { seed: 0, ply: 9, key: Key::BlockFive, language: "en", point: Some("h8") };
+const CUE: Cue = Cue {
+    game: Game::Gomoku,
+    seed: 0,
+    ply: 9,
+    key: Key::BlockFive,
+    language: "en",
+    point: Some("h8"),
+};
 
 fn written() -> Remark {
     let remark = Character::shipped().remark(&CUE, &[]).unwrap();
@@ -114,6 +121,7 @@ fn nonsense_leaves_the_written_line() {
         "",
         "Plugging the leak at {move} and j9. Nobody panic!",
         "Plugging {move} the leak at {move}. Nobody panic!",
+        "Plugging the five at {move}. Nobody panic!",
         "Plugging the <b>leak</b> at {move}. Nobody panic!",
         "Plugging the leak at {point}. Nobody panic!",
         "Plugging the leak at {move}.\nNobody panic!",

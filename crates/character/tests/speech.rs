@@ -2,17 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
-use kifune_character::{Character, Cue, Key, Remark};
+use kifune_character::{Character, Cue, Game, Key, Remark};
 
-const SHIPPED: &str = include_str!("../characters/kon.toml");
+const WITHOUT_HEX: &str = include_str!("../characters/kon.toml");
+const HEX: &str = include_str!("../characters/kon-hex.toml");
 
 fn cue(seed: u64, ply: usize, key: Key) -> Cue<'static> {
-    Cue { seed, ply, key, language: "en", point: Some("h8") }
+    Cue { game: Game::Gomoku, seed, ply, key, language: "en", point: Some("h8") }
+}
+
+fn keys_of_both_games() -> impl Iterator<Item = (Game, Key)> {
+    [Game::Gomoku, Game::Hex].into_iter().flat_map(|game| Key::of(game).map(move |key| (game, key)))
 }
 
 /// A file in which every key has these English lines.
 fn file_with(lines: &str) -> String {
-    let keys = Key::all().map(|key| format!("[keys.{key}]\npose = 'idle'\nen = [{lines}]\n"));
+    let keys =
+        Key::of(Game::Gomoku).map(|key| format!("[keys.{key}]\npose = 'idle'\nen = [{lines}]\n"));
     format!("version = 1\n[name]\nen = 'Test'\n{}", keys.collect::<String>())
 }
 
@@ -22,7 +28,7 @@ fn parse(text: &str) -> Character {
 
 fn transcript(character: &Character, seed: u64) -> Vec<Remark> {
     let mut said = Vec::new();
-    for (ply, key) in (0..20).flat_map(|ply| Key::all().map(move |key| (ply, key))) {
+    for (ply, key) in (0..20).flat_map(|ply| Key::of(Game::Gomoku).map(move |key| (ply, key))) {
         said.extend(character.remark(&cue(seed, ply, key), &said));
     }
     said
@@ -31,15 +37,16 @@ fn transcript(character: &Character, seed: u64) -> Vec<Remark> {
 #[test]
 fn speaking_rates_are_within_two_points_over_ten_thousand_draws() {
     let character = Character::shipped();
-    for key in Key::all() {
+    for (game, key) in keys_of_both_games() {
         let expected = match key.name() {
             "four" | "block_four" | "open_three" | "block_three" | "three" => 5_000,
-            "develop" | "think" => 2_000,
+            "opens" | "saves_bridge" | "joins" | "makes_bridge" | "intrudes" => 5_000,
+            "develop" | "think" | "obstructs" | "extends" | "develops" => 2_000,
             _ => 10_000,
         };
         for plies in [1, 100, 10_000] {
             let cues = (0..10_000).map(|i| cue((i / plies) as u64, i % plies, key));
-            let spoken = cues.filter_map(|cue| character.remark(&cue, &[])).count();
+            let spoken = cues.filter_map(|cue| character.remark(&Cue { game, ..cue }, &[])).count();
             let allowed = if expected == 10_000 { 0 } else { 200 };
             assert!(spoken.abs_diff(expected) <= allowed, "{key}: {spoken} of 10,000");
         }
@@ -72,7 +79,7 @@ fn no_line_comes_twice_running_unless_it_is_the_only_one() {
     for seed in 0..20 {
         assert_eq!(repeats(&transcript(&parse(&file_with("'A', 'B', 'A'")), seed)), 0);
         let said = transcript(&Character::shipped(), seed);
-        for key in Key::all() {
+        for key in Key::of(Game::Gomoku) {
             let for_key: Vec<_> = said.iter().filter(|r| r.key == key).cloned().collect();
             assert_eq!(repeats(&for_key), 0, "{key}");
         }
@@ -84,9 +91,10 @@ fn no_line_comes_twice_running_unless_it_is_the_only_one() {
 #[test]
 fn the_shipped_character_has_six_lines_a_key_in_three_languages() {
     let character = Character::shipped();
-    for (key, language) in Key::all().flat_map(|key| ["en", "ko", "ja"].map(|tag| (key, tag))) {
+    let languages = |key| ["en", "ko", "ja"].map(|tag| (key, tag));
+    for ((game, key), language) in keys_of_both_games().flat_map(languages) {
         assert_eq!(character.language_for(language), language);
-        let lines: HashSet<_> = character.lines(key, language).iter().collect();
+        let lines: HashSet<_> = character.lines(game, key, language).iter().collect();
         assert!(lines.len() >= 6, "{key} {language}");
     }
     assert_eq!([character.language_for("ko-KR"), character.language_for("fr")], ["ko", "en"]);
@@ -97,8 +105,27 @@ fn the_shipped_character_has_six_lines_a_key_in_three_languages() {
 }
 
 #[test]
+fn hex_has_its_own_lines_or_none() {
+    let (shipped, without_hex) = (Character::shipped(), parse(WITHOUT_HEX));
+    let terms = ["three", "four", "five", "in a row", "셋", "넷", "다섯", "오목", "三", "四", "五"];
+    for key in Key::of(Game::Hex) {
+        for line in ["en", "ko", "ja"].iter().flat_map(|tag| shipped.lines(Game::Hex, key, tag)) {
+            assert!(!terms.iter().any(|term| line.to_lowercase().contains(term)), "{line}");
+        }
+        let cues = (0..50).map(|seed| Cue { game: Game::Hex, ..cue(seed, 3, key) });
+        assert_eq!(cues.filter_map(|cue| without_hex.remark(&cue, &[])).count(), 0);
+    }
+    assert_eq!(transcript(&without_hex, 1), transcript(&shipped, 1));
+
+    let greets = parse(&(file_with("'Five!'") + "[hex.greet]\npose = 'sad'\nen = ['Hex!']"));
+    let said = |key| greets.remark(&Cue { game: Game::Hex, ..cue(0, 0, key) }, &[]);
+    assert_eq!((said(Key::Greet).unwrap().text.as_str(), said(Key::Win)), ("Hex!", None));
+}
+
+#[test]
 fn a_file_saved_on_windows_reads_the_same() {
-    let windows = format!("\u{feff}{}", SHIPPED.lines().collect::<Vec<_>>().join("\r\n"));
+    let lines: Vec<_> = WITHOUT_HEX.lines().chain(HEX.lines()).collect();
+    let windows = format!("\u{feff}{}", lines.join("\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(parse(&windows), Character::shipped());
     assert_eq!(Character::parse(&utf16).unwrap(), Character::shipped());
@@ -119,6 +146,10 @@ fn a_bad_file_is_refused_with_its_cause_and_place() {
         (with_think("pose = 'smug'\nen = ['A']"), "smug"),
         (with_think("en = ['A']"), "pose"),
         (good.replace("keys.think", "keys.thonk"), "thonk"),
+        (format!("{good}[hex.cuts]\npose = 'idle'"), "[hex.cuts] has no lines"),
+        (format!("{good}[hex.swaps]\npose = 'idle'\nen = ['{{move}}']"), "not about a move"),
+        (format!("{good}[hex.four]\npose = 'idle'\nen = ['A']"), "[hex.four] never comes up"),
+        (format!("{good}[keys.cuts]\npose = 'idle'\nen = ['A']"), "[keys.cuts] never comes up"),
         (good.replace("en = 'Test'", "en = 'Test'\nko = 'T'"), "no lines in \"ko\""),
         (good.replace("en = 'Test'", "en = 'Test"), "line 3"),
         (good.replace("version = 1", "version = 2"), "version = 1"),

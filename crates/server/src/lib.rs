@@ -11,6 +11,7 @@
 
 mod app;
 mod assets;
+mod board;
 mod body;
 mod connections;
 mod error;

@@ -5,34 +5,70 @@ use std::time::{Duration, Instant};
 use kifune_core::{Limits, StopFlag};
 use kifune_gomoku::{Position, SwapChoice};
 use kifune_gomoku_engine::{Engine, Request};
+use kifune_hex as hex;
 
+use crate::board::{Board, write_hex};
 use crate::error::ApiError;
 use crate::game::{Choice, Decision, Game, Reply, Task};
+use crate::pool::Engines;
+use crate::text::strings;
 
 /// Full strength thinks this long, or less when its clock is short.
 const MOVE_TIME: Duration = Duration::from_secs(2);
 /// Opening decisions are limited by nodes, so that a seed always opens the same way.
 const OPENING_NODES: u64 = 150_000;
+/// A low level's few simulations could not judge a swap, which on a small Hex board takes a search.
+const SWAP_SIMULATIONS: u64 = 20_000;
 /// No limit of a reply comes near this unless the machine is overloaded.
 pub const DEADLINE: Duration = Duration::from_secs(10);
 
-pub fn reply(engine: &mut Engine, game: &Game, stop: &StopFlag) -> Result<Reply, ApiError> {
+pub fn reply(engines: &Engines, game: &Game, stop: &StopFlag) -> Result<Reply, ApiError> {
     let (started, settings) = (Instant::now(), &game.record.settings);
-    let seed = u64::from(settings.seed);
-    let decision = match game.turn().task {
-        Task::Move => {
-            let strength = settings.level.map_or(100, |level| level.0.strength());
-            let timed =
-                Limits { move_time: Some(MOVE_TIME), clock: game.clock(), ..Limits::default() };
-            let limits = if strength == 100 { timed } else { Limits::default() };
+    let (strength, seed) = (settings.level.map_or(100, |l| l.0.strength()), settings.seed.into());
+    let timed = Limits { move_time: Some(MOVE_TIME), clock: game.clock(), ..Limits::default() };
+    let limits = if strength == 100 { timed } else { Limits::default() };
+    let decision = match game.board() {
+        Board::Gomoku(position) => engines.lend_gomoku(position.rule(), |engine| {
+            if game.turn().task != Task::Move {
+                return open(engine, position, seed, stop);
+            }
             let request = Request { limits, strength, seed, hurry: true, ..Request::default() };
-            let analysis = engine.search(game.position(), &request, stop, &mut |_| {});
+            let analysis = engine.search(position, &request, stop, &mut |_| {});
             let analysis = analysis.map_err(ApiError::internal)?;
-            Decision::Move { next: analysis.best_move(), win_rate: analysis.score().win_rate() }
+            let next = analysis.best_move().to_string();
+            Ok(Decision::Move { next, win_rate: analysis.score().win_rate() })
+        })?,
+        Board::Hex(position) => {
+            // A large board takes so many moves that even a level has to mind the clock.
+            let limits = Limits { clock: game.clock(), ..limits };
+            let request = hex::Request { limits, strength, seed };
+            move_in_hex(&mut engines.new_hex()?, position, &request, stop)?
         }
-        Task::Place | Task::Choose => open(engine, game.position(), seed, stop)?,
     };
     Ok(Reply { decision, elapsed: started.elapsed() })
+}
+
+fn move_in_hex(
+    engine: &mut hex::Engine,
+    position: &hex::Position,
+    request: &hex::Request,
+    stop: &StopFlag,
+) -> Result<Decision, ApiError> {
+    let mut search = |position: &hex::Position, request: &hex::Request| {
+        engine.search(position, request, stop, |_| {}).map_err(ApiError::internal)
+    };
+    let report = match position.swap_move() {
+        Some(swap) if request.strength < 100 => {
+            let limits = Limits { nodes: Some(SWAP_SIMULATIONS), ..request.limits };
+            let judged = search(position, &hex::Request { limits, strength: 100, ..*request })?;
+            // A swap of sides leaves the stone where it is, and uses the right to swap up.
+            let mut declined = position.clone();
+            declined.play(hex::Move::SwapSides).map_err(ApiError::internal)?;
+            if judged.best == swap { judged } else { search(&declined, request)? }
+        }
+        _ => search(position, request)?,
+    };
+    Ok(Decision::Move { next: write_hex(report.best), win_rate: report.win_rate })
 }
 
 fn open(
@@ -51,5 +87,5 @@ fn open(
             // White's move is left to the next reply, which plays it at the game's level.
             SwapChoice::Place(_) => (Some(Choice::White), Vec::new()),
         };
-    Ok(Decision::Opening { choice, stones })
+    Ok(Decision::Opening { choice, stones: strings(stones) })
 }

@@ -17,8 +17,10 @@ use utoipa::ToSchema;
 
 use crate::error::{ApiError, Code};
 
-/// The memory cap of a search, beside the few megabytes of its thread.
+/// The memory cap of a gomoku search, beside the few megabytes of its thread.
 const HASH_BYTES: usize = 16 << 20;
+/// The same for Hex. The tree is freed when its search ends.
+const TREE_MB: usize = 128;
 /// After this long in the queue a search is turned away, as its client would rather know.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
@@ -40,13 +42,13 @@ pub struct Pool {
 }
 
 /// Built on demand, and never more of them than there are workers.
-struct Engines {
+pub struct Engines {
     networks: HashMap<Rule, Arc<Network>>,
     idle: Mutex<Vec<(Arc<Network>, Engine)>>,
 }
 
 impl Engines {
-    fn lend<T>(
+    pub fn lend_gomoku<T>(
         &self,
         rule: Rule,
         job: impl FnOnce(&mut Engine) -> Result<T, ApiError>,
@@ -60,13 +62,19 @@ impl Engines {
         idle().push((network, engine));
         result
     }
+
+    /// Cheap to build, and nothing that it learns would serve another game.
+    pub fn new_hex(&self) -> Result<kifune_hex::Engine, ApiError> {
+        let mut options = kifune_hex::Options::default();
+        options.memory_mb = TREE_MB;
+        kifune_hex::Engine::new(options).map_err(ApiError::internal)
+    }
 }
 
 /// What a search needs from the pool.
 #[derive(Clone, Copy)]
 pub struct Order {
     pub purpose: Purpose,
-    pub rule: Rule,
     pub deadline: Duration,
 }
 
@@ -147,9 +155,9 @@ impl Ticket<'_> {
     /// is dropped.
     pub async fn run<T: Send + 'static>(
         self,
-        Order { purpose, rule, deadline }: Order,
+        Order { purpose, deadline }: Order,
         stop: StopFlag,
-        job: impl FnOnce(&mut Engine, &StopFlag) -> Result<T, ApiError> + Send + 'static,
+        job: impl FnOnce(&Engines, &StopFlag) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
         let Ticket { pool, place } = self;
         let seat = tokio::time::timeout(LONGEST_WAIT, pool.seat(purpose)).await;
@@ -158,7 +166,7 @@ impl Ticket<'_> {
         let mut thread = tokio::task::spawn_blocking(move || {
             // The worker stays taken until the search has really ended.
             let _held = (place, seat);
-            engines.lend(rule, |engine| job(engine, &stop))
+            job(&engines, &stop)
         });
         let joined = match tokio::time::timeout(deadline, &mut thread).await {
             Ok(joined) => joined,
@@ -181,16 +189,12 @@ fn new_engine(network: &Arc<Network>) -> Result<Engine, ApiError> {
 mod tests {
     use super::*;
 
-    const UNHURRIED: Order = Order {
-        purpose: Purpose::Play,
-        rule: Rule::Freestyle,
-        deadline: Duration::from_secs(3_600),
-    };
+    const UNHURRIED: Order = Order { purpose: Purpose::Play, deadline: Duration::from_secs(3_600) };
 
     #[tokio::test]
     async fn the_deadline_stops_a_search_that_would_never_end() {
         let pool = Pool::new(1, 0, HashMap::new());
-        let endless = |_: &mut Engine, stop: &StopFlag| {
+        let endless = |_: &Engines, stop: &StopFlag| {
             while !stop.is_stopped() {
                 std::thread::yield_now();
             }
@@ -207,10 +211,11 @@ mod tests {
     #[tokio::test]
     async fn a_panic_costs_one_request_and_no_worker() {
         let pool = Pool::new(1, 0, HashMap::new());
-        let run = |job: fn(&mut Engine, &StopFlag) -> Result<u8, ApiError>| {
+        let run = |job: fn(&Engines, &StopFlag) -> Result<u8, ApiError>| {
             pool.admit().unwrap().run(UNHURRIED, StopFlag::new(), job)
         };
-        assert_eq!(run(|_, _| panic!("on purpose")).await.unwrap_err().error, Code::Internal);
-        assert_eq!(run(|_, _| Ok(5)).await.unwrap(), 5);
+        let panicked = run(|e, _| e.lend_gomoku(Rule::Freestyle, |_| panic!("on purpose")));
+        assert_eq!(panicked.await.unwrap_err().error, Code::Internal);
+        assert_eq!(run(|e, _| e.lend_gomoku(Rule::Freestyle, |_| Ok(5))).await.unwrap(), 5);
     }
 }

@@ -10,13 +10,17 @@ use crate::game::{Game, Record};
 /// "KFNE", which marks the file as ours.
 const APPLICATION_ID: u32 = 0x4b46_4e45;
 /// Entry N takes the schema from version N to N + 1. Never edit one that has been released.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = [
+    "
     CREATE TABLE games (
         number INTEGER PRIMARY KEY,
         id TEXT NOT NULL UNIQUE,
         record TEXT NOT NULL
     ) STRICT;
-"];
+    ",
+    // A record may now be a game of Hex, which a reader of version 1 would call damaged.
+    "",
+];
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -131,7 +135,7 @@ impl Transaction<'_> {
 
 fn decode(id: &str, json: &str) -> Result<Game, StoreError> {
     let record: Record = serde_json::from_str(json).map_err(|cause| damaged(id, cause))?;
-    Game::restore(record).map_err(|cause| damaged(id, cause))
+    Game::restore(record).map_err(|refusal| damaged(id, refusal.message))
 }
 
 fn damaged(id: &str, cause: impl ToString) -> StoreError {

@@ -4,12 +4,10 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use kifune_core::Colour;
-use kifune_gomoku::{Move, Position};
-use kifune_gomoku_engine::explain;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use utoipa::ToSchema;
 
-/// A value that travels as its usual text, such as a point or a rule.
+/// A value that travels as its usual text, such as a level or a rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Text<T>(pub T);
 
@@ -27,12 +25,6 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {
 
 pub fn strings<T: Display>(values: impl IntoIterator<Item = T>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()
-}
-
-/// The name of a move's reason, and the stones that it is about. A pass is its own reason.
-pub fn reason_and_stones(position: &Position, next: Move) -> (&'static str, Vec<String>) {
-    let explanation = next.point().map(|point| explain(position, point));
-    explanation.map_or(("pass", Vec::new()), |found| (found.reason.name(), strings(found.stones)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use kifune_character::llm::{Client, Reworder, Tally};
 use kifune_character::{Character, Cue, Key, Remark};
 
+use crate::board::GameKind;
 use crate::game::{Game, Occasion, Record};
 
 /// What may be said within the next two moves, likeliest first, and how many plies from now.
-const COMING: [(Key, usize); 17] = [
+const COMING_IN_GOMOKU: &[(Key, usize)] = &[
     (Key::Crisis, 1),
     (Key::Think, 1),
     (Key::BlockOpenFour, 2),
@@ -27,6 +28,25 @@ const COMING: [(Key, usize); 17] = [
     // The person may also resign, or run out of time.
     (Key::Win, 0),
     (Key::Draw, 1),
+];
+const COMING_IN_HEX: &[(Key, usize)] = &[
+    (Key::Crisis, 1),
+    (Key::Think, 1),
+    (Key::SavesBridge, 2),
+    (Key::MakesBridge, 2),
+    (Key::Obstructs, 2),
+    (Key::Joins, 2),
+    (Key::Intrudes, 2),
+    (Key::Cuts, 2),
+    (Key::Develops, 2),
+    (Key::Extends, 2),
+    (Key::Blocks, 2),
+    (Key::Threatens, 2),
+    (Key::Connects, 2),
+    (Key::Swaps, 2),
+    (Key::Win, 2),
+    (Key::Lose, 1),
+    (Key::Win, 0),
 ];
 
 pub struct Voice {
@@ -50,8 +70,8 @@ impl Voice {
             return;
         }
         for occasion in occasions {
-            let (record, point) = (&game.record, occasion.point.map(|point| point.to_string()));
-            let cue = Cue { point: point.as_deref(), ..cue(record, occasion.key, 0) };
+            let record = &game.record;
+            let cue = Cue { point: occasion.point.as_deref(), ..cue(record, occasion.key, 0) };
             let heard = heard(record);
             let Some(mut remark) = self.character.remark(&cue, &heard) else { continue };
             if let Some(reworder) = &self.reworder {
@@ -69,7 +89,11 @@ impl Voice {
     }
 
     fn coming(&self, record: &Record) -> Vec<Remark> {
-        let cues = COMING.iter().map(|&(key, ahead)| cue(record, key, ahead));
+        let coming = match record.settings.game {
+            GameKind::Gomoku => COMING_IN_GOMOKU,
+            GameKind::Hex => COMING_IN_HEX,
+        };
+        let cues = coming.iter().map(|&(key, ahead)| cue(record, key, ahead));
         let heard = heard(record);
         cues.filter_map(|cue| self.character.remark(&cue, &heard)).collect()
     }
@@ -85,5 +109,9 @@ fn heard(record: &Record) -> Cow<'_, [Remark]> {
 
 fn cue(record: &Record, key: Key, plies_ahead: usize) -> Cue<'_> {
     let (seed, language) = (record.settings.seed.into(), &record.settings.language);
-    Cue { seed, ply: record.moves.len() + plies_ahead, key, language, point: None }
+    let game = match record.settings.game {
+        GameKind::Gomoku => kifune_character::Game::Gomoku,
+        GameKind::Hex => kifune_character::Game::Hex,
+    };
+    Cue { game, seed, ply: record.moves.len() + plies_ahead, key, language, point: None }
 }

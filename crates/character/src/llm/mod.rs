@@ -54,8 +54,8 @@ struct Brief {
 
 impl Brief {
     fn new(remark: &Remark, outlook: Outlook) -> Brief {
-        let mid_game =
-            remark.key == Key::Think || (remark.key.has_move() && remark.key != Key::WinFive);
+        let wins = matches!(remark.key, Key::WinFive | Key::Connects);
+        let mid_game = remark.key == Key::Think || (remark.key.has_move() && !wins);
         Brief {
             key: remark.key,
             language: remark.language.clone(),

@@ -17,7 +17,7 @@ pub(super) fn messages(persona: &str, brief: &Brief) -> Value {
     // Small models follow examples far better than instructions.
     // They also copy `{move}` from one, so it is shown only for a line that has it.
     let names_move = |line: &str| line.contains(MOVE_PLACEHOLDER);
-    let examples = [Key::Think, Key::Crisis, Key::BlockFive].into_iter().zip(examples);
+    let examples = [Key::Think, Key::Crisis, Key::Blocks].into_iter().zip(examples);
     for (key, (line, reworded)) in
         examples.filter(|(_, (line, _))| names_move(&brief.line) || !names_move(line))
     {
@@ -91,5 +91,18 @@ fn fact(key: Key) -> &'static str {
         Key::Rematch => "A rematch is starting.",
         Key::Crisis => "Your opponent made a threat.",
         Key::Think => "It is your turn.",
+        Key::Swaps => "You took over your opponent's first stone.",
+        Key::Opens => "You played the first stone.",
+        Key::Connects => "You connected your two sides of the board.",
+        Key::Blocks => "You took the point where your opponent would have won.",
+        Key::SavesBridge => "You kept two of your stones connected.",
+        Key::Threatens => "You are one stone from winning.",
+        Key::Cuts => "You cut your opponent's stones apart.",
+        Key::Joins => "You joined your stones together.",
+        Key::MakesBridge => "You made a link that cannot be cut.",
+        Key::Intrudes => "You played between two of your opponent's stones.",
+        Key::Obstructs => "You got in your opponent's way.",
+        Key::Extends => "You lengthened your chain.",
+        Key::Develops => "You played on open ground.",
     }
 }

@@ -10,6 +10,9 @@ use crate::character::{MOVE_PLACEHOLDER, problem};
 const LEAST_LIKENESS: f64 = 0.5;
 /// Words that show the model talking about its task.
 const ASIDES: [&str; 6] = ["facts:", "line:", "reword", "an ai", "language model", "assistant"];
+/// Gomoku's terms. Where a line lacks one, it would be an invented fact, or the wrong game.
+const TERMS: [&str; 12] =
+    ["three", "four", "five", "in a row", "gomoku", "셋", "넷", "다섯", "오목", "三", "四", "五"];
 
 /// The model's `answer` tidied, if it can stand in for the brief's line.
 pub(super) fn usable(answer: &str, brief: &Brief) -> Option<String> {
@@ -20,6 +23,7 @@ pub(super) fn usable(answer: &str, brief: &Brief) -> Option<String> {
         && new != old
         && (length(&old) / 2..=length(&old) * 3 / 2 + 10).contains(&length(&new))
         && !ASIDES.iter().any(|aside| new.contains(aside))
+        && TERMS.iter().all(|term| old.contains(term) || !new.contains(term))
         && !adds_foreign_characters(&new, &old)
         && words.matches(MOVE_PLACEHOLDER).count() == brief.line.matches(MOVE_PLACEHOLDER).count()
         && echoes(&new) <= echoes(&old)

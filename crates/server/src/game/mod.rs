@@ -14,23 +14,22 @@ pub use clock::Moment;
 use kifune_character::Key;
 use kifune_character::llm::Outlook;
 use kifune_core::{Clock, Colour, Outcome};
-use kifune_gomoku::{Move, Point, Position, Size};
-use kifune_gomoku_engine::makes_threat;
 use opening::Turn;
-pub use opening::{Choice, Task};
+pub use opening::{Choice, Opening, Task};
 pub use record::Record;
-use record::{Cause, Ending, Played, Player, Players};
-pub use settings::{GameKind, NewGame, Settings};
+use record::{Cause, Ending, Player, Players};
+pub use settings::{NewGame, Settings};
 pub use view::{GameSummary, GameView};
 
+use crate::board::{Board, GameKind, PASS, Played};
 use crate::error::{ApiError, Code};
-use crate::text::{Side, reason_and_stones};
+use crate::text::Side;
 
 /// Something that the character may speak about.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Occasion {
     pub key: Key,
-    pub point: Option<Point>,
+    pub point: Option<String>,
 }
 
 impl From<Key> for Occasion {
@@ -42,8 +41,8 @@ impl From<Key> for Occasion {
 type Occasions = Result<Vec<Occasion>, ApiError>;
 
 pub enum Decision {
-    Move { next: Move, win_rate: f64 },
-    Opening { choice: Option<Choice>, stones: Vec<Point> },
+    Move { next: String, win_rate: f64 },
+    Opening { choice: Option<Choice>, stones: Vec<String> },
 }
 
 /// What the engine did with its turn.
@@ -55,7 +54,7 @@ pub struct Reply {
 
 pub struct Game {
     pub record: Record,
-    position: Position,
+    board: Board,
 }
 
 impl Game {
@@ -66,7 +65,7 @@ impl Game {
         greeting: Option<Key>,
         now: Moment,
     ) -> Result<(Game, Vec<Occasion>), ApiError> {
-        let size = Size::new(settings.size).map_err(|cause| ApiError::field("size", cause))?;
+        let board = Board::empty(settings.rules())?;
         let time_ms = settings.clock.map(|clock| clock.initial_ms);
         let player = |name: &str, engine| Player { name: name.to_owned(), engine, time_ms };
         let mut players = Players {
@@ -76,7 +75,6 @@ impl Game {
         if settings.colour == Side::White {
             players.swap();
         }
-        let position = Position::new(settings.rule.0, size);
         let record = Record {
             id,
             revision: 0,
@@ -92,21 +90,19 @@ impl Game {
             outlook: Outlook::Even,
             rematch: None,
         };
-        let game = Game { record, position };
+        let game = Game { record, board };
         let occasions =
             std::iter::once(greeting.unwrap_or(Key::Greet).into()).chain(game.aftermath());
         let occasions = occasions.collect();
         Ok((game, occasions))
     }
 
-    pub fn restore(record: Record) -> Result<Game, Box<dyn std::error::Error>> {
-        let moves: String = record.moves.iter().map(|played| played.point.as_str()).collect();
-        let size = Size::new(record.settings.size)?;
-        Ok(Game { position: Position::from_moves(record.settings.rule.0, size, &moves)?, record })
+    pub fn restore(record: Record) -> Result<Game, ApiError> {
+        Ok(Game { board: Board::after(record.settings.rules(), &record.moves)?, record })
     }
 
-    pub fn position(&self) -> &Position {
-        &self.position
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 
     pub fn turn(&self) -> Turn {
@@ -143,19 +139,16 @@ impl Game {
     }
 
     /// A person's move, or opening stone.
-    pub fn play(&mut self, point: Point, now: Moment) -> Occasions {
+    pub fn play(&mut self, next: &str, now: Moment) -> Occasions {
         self.check_person_acts()?;
         let turn = self.turn();
         self.check_turn(turn.task != Task::Choose, "a colour must be chosen first")?;
-        let foul = self.position.foul(point).filter(|_| self.position.to_move() == Colour::Black);
-        if let Some(foul) = foul {
-            return Err(Code::IllegalMove.because(format!("{point} is forbidden to Black: {foul}")));
-        }
-        let threatens = turn.task == Task::Move && makes_threat(&self.position, point);
+        self.board.check_for_person(next)?;
+        let threatens = turn.task == Task::Move && self.board.threatens(next);
         self.charge(self.running_ms(now), turn.task == Task::Move, now);
-        self.push(Move::Place(point))?;
+        let point = Some(self.push(next)?.point);
         let crisis = threatens && self.record.result.is_none();
-        let crisis = crisis.then_some(Occasion { key: Key::Crisis, point: Some(point) });
+        let crisis = crisis.then_some(Occasion { key: Key::Crisis, point });
         Ok(crisis.into_iter().chain(self.aftermath()).collect())
     }
 
@@ -178,12 +171,13 @@ impl Game {
         match reply.decision {
             Decision::Move { next, win_rate } => {
                 self.record.outlook = Outlook::from_win_rate(win_rate);
-                let key = Key::from_name(self.push(next)?);
-                occasions.extend(key.map(|key| Occasion { key, point: next.point() }));
+                let Played { point, reason, .. } = self.push(&next)?;
+                let key = Key::from_name(&reason);
+                occasions.extend(key.map(|key| Occasion { key, point: Some(point) }));
             }
             Decision::Opening { choice, stones } => {
                 choice.map(|choice| self.settle_choice(choice)).transpose()?;
-                stones.into_iter().try_for_each(|point| self.push(Move::Place(point)).map(drop))?;
+                stones.iter().try_for_each(|point| self.push(point).map(drop))?;
             }
         }
         occasions.extend(self.aftermath());
@@ -196,12 +190,14 @@ impl Game {
         let ply = self.take_back_ply();
         let ply = ply.ok_or_else(|| Code::OutOfTurn.because("there is no move to take back"))?;
         self.charge(self.running_ms(now), false, now);
-        while self.record.moves.len() > ply {
-            self.record.moves.pop();
-            if self.position.undo() != Some(Move::Pass) && self.turn().task == Task::Move {
+        while self.record.moves.len() > ply
+            && let Some(undone) = self.record.moves.pop()
+        {
+            if undone.point != PASS && self.turn().task == Task::Move {
                 self.return_increment();
             }
         }
+        self.board = Board::after(self.record.settings.rules(), &self.record.moves)?;
         let last = self.record.remarks.extract_if(.., |remark| remark.ply > ply).last();
         self.record.withdrawn = self.record.withdrawn.take().or(last);
         self.record.outlook = Outlook::Even;
@@ -294,27 +290,23 @@ impl Game {
     }
 
     /// Plays `next`, and a pass after it if that leaves Black nothing but forbidden points.
-    /// Returns its reason.
-    fn push(&mut self, next: Move) -> Result<&'static str, ApiError> {
-        let colour = self.position.to_move();
-        let (reason, stones) = reason_and_stones(&self.position, next);
-        self.position.play(next).map_err(|cause| Code::IllegalMove.because(cause))?;
-        self.record.moves.push(Played {
-            point: next.to_string(),
-            colour: colour.into(),
-            reason: reason.to_owned(),
-            stones: stones.clone(),
-        });
-        match self.position.outcome() {
-            Some(Outcome::Win(winner)) if winner == colour => {
-                self.end(Some(winner), Cause::Five, stones);
+    fn push(&mut self, next: &str) -> Result<Played, ApiError> {
+        let played = self.board.play(next)?;
+        self.record.moves.push(played.clone());
+        match self.board.outcome() {
+            Some(Outcome::Win(winner)) if winner == played.colour.into() => {
+                let cause = match self.record.settings.game {
+                    GameKind::Gomoku => Cause::Five,
+                    GameKind::Hex => Cause::Connection,
+                };
+                self.end(Some(winner), cause, played.stones.clone());
             }
             Some(Outcome::Win(winner)) => self.end(Some(winner), Cause::Foul, Vec::new()),
             Some(Outcome::Draw) => self.end(None, Cause::NoMoves, Vec::new()),
-            None if self.position.size().points().any(|point| self.position.is_legal(point)) => {}
-            None => drop(self.push(Move::Pass)?),
+            None if self.board.must_pass() => drop(self.push(PASS)?),
+            None => {}
         }
-        Ok(reason)
+        Ok(played)
     }
 
     fn end(&mut self, winner: Option<Colour>, cause: Cause, line: Vec<String>) {
@@ -339,7 +331,7 @@ impl Game {
         let owner =
             |ply: usize| if turn.task == Task::Place { turn.player } else { Colour::ALL[ply % 2] };
         let is_persons = |&ply: &usize| {
-            !self.record.players[owner(ply)].engine && self.position.moves()[ply] != Move::Pass
+            !self.record.players[owner(ply)].engine && self.record.moves[ply].point != PASS
         };
         (turn.settled..self.record.moves.len())
             .rfind(is_persons)

@@ -4,14 +4,15 @@ use kifune_core::Colour;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Opening {
-    #[default]
     Free,
-    /// One player places three stones. The other takes a colour, or adds two stones and hands the
-    /// choice back.
+    /// In gomoku, one player places three stones. The other takes a colour, or adds two stones and
+    /// hands the choice back.
     Swap2,
+    /// In Hex, White may answer the first stone with the move `swap`, and so take it over.
+    Swap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -47,7 +48,7 @@ impl Opening {
 
         let to_move = Colour::ALL[stones % 2];
         let (player, task, choices, settled): (_, _, &[Choice], _) = match (self, choices, stones) {
-            (Opening::Free, ..) => (to_move, Task::Move, &[], 0),
+            (Opening::Free | Opening::Swap, ..) => (to_move, Task::Move, &[], 0),
             (Opening::Swap2, [], ..3) => (Colour::Black, Task::Place, &[], 0),
             (Opening::Swap2, [], _) => (Colour::White, Task::Choose, &[Black, White, AddTwo], 3),
             (Opening::Swap2, [AddTwo], ..5) => (Colour::White, Task::Place, &[], 3),

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Choice, Settings};
+use crate::board::Played;
 use crate::text::Side;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,22 +66,12 @@ impl IndexMut<Colour> for Players {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct Played {
-    /// A point, or `pass`, which is played for Black when only forbidden points are left.
-    #[schema(example = "h8")]
-    pub point: String,
-    pub colour: Side,
-    #[schema(example = "open_three")]
-    pub reason: String,
-    /// The stones that the reason is about.
-    pub stones: Vec<String>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     Five,
+    /// In Hex, a chain joins the winner's two sides.
+    Connection,
     /// The engine played a forbidden point. A person's attempt is refused instead.
     Foul,
     Resignation,
@@ -94,6 +85,6 @@ pub struct Ending {
     /// Null for a draw.
     pub winner: Option<Side>,
     pub cause: Cause,
-    /// The winning stones.
+    /// The winning stones, from one end to the other.
     pub line: Vec<String>,
 }

@@ -1,23 +1,17 @@
 //! What is chosen before a game.
 
-use kifune_gomoku::{Rule, Size};
+use kifune_gomoku::Rule;
 use kifune_gomoku_engine::Level;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::clock::TimeControl;
 use super::opening::Opening;
+use crate::board::{GameKind, Rules};
 use crate::error::ApiError;
 use crate::text::{Side, Text};
 
 const MAX_NAME: usize = 64;
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum GameKind {
-    #[default]
-    Gomoku,
-}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -43,11 +37,11 @@ pub enum ColourWish {
 #[serde(default, deny_unknown_fields)]
 pub struct NewGame {
     game: GameKind,
-    /// `freestyle` (the default), `standard`, `renju`, `caro5` or `caro6`.
-    #[schema(value_type = String)]
-    rule: Text<Rule>,
-    /// The default is 15.
-    #[schema(minimum = 5, maximum = 22)]
+    /// In gomoku: `freestyle` (the default), `standard`, `renju`, `caro5` or `caro6`.
+    #[schema(value_type = Option<String>)]
+    rule: Option<Text<Rule>>,
+    /// In gomoku 5 to 22, and 15 by default; in Hex 2 to 19, and 11 by default.
+    #[schema(minimum = 2, maximum = 22)]
     size: Option<usize>,
     opponent: Opponent,
     /// `beginner`, `novice`, `casual` (the default), `club`, `expert` or `master`.
@@ -55,7 +49,8 @@ pub struct NewGame {
     level: Option<Text<Level>>,
     /// The person's colour. In swap2, Black is the player who places the first three stones.
     colour: ColourWish,
-    opening: Opening,
+    /// The default is `free` in gomoku, and `swap` in Hex.
+    opening: Option<Opening>,
     clock: Option<TimeControl>,
     #[schema(max_length = 64)]
     name: String,
@@ -71,8 +66,9 @@ pub struct NewGame {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Settings {
     pub game: GameKind,
-    #[schema(value_type = String)]
-    pub rule: Text<Rule>,
+    /// Null in Hex.
+    #[schema(value_type = Option<String>)]
+    pub rule: Option<Text<Rule>>,
     pub size: usize,
     /// Null when two people play.
     #[schema(value_type = Option<String>)]
@@ -102,13 +98,15 @@ impl NewGame {
             ColourWish::Random if seed.is_multiple_of(2) => Side::Black,
             ColourWish::White | ColourWish::Random => Side::White,
         };
+        let Rules { game, rule, size, opening } =
+            Rules::new(self.game, self.rule.map(|rule| rule.0), self.size, self.opening);
         Ok(Settings {
-            game: self.game,
-            rule: self.rule,
-            size: self.size.unwrap_or(Size::STANDARD.get()),
+            game,
+            rule: rule.map(Text),
+            size,
             level,
             colour,
-            opening: self.opening,
+            opening,
             clock: self.clock.map(TimeControl::check).transpose()?,
             name: check_name("name", &self.name)?,
             opponent_name: check_name("opponent_name", &self.opponent_name)?,
@@ -119,6 +117,11 @@ impl NewGame {
 }
 
 impl Settings {
+    pub fn rules(&self) -> Rules {
+        let rule = self.rule.map(|rule| rule.0);
+        Rules { game: self.game, rule, size: self.size, opening: self.opening }
+    }
+
     pub fn check_language(tag: String) -> Result<String, ApiError> {
         let is_tag = (2..=35).contains(&tag.len())
             && tag.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');

@@ -1,10 +1,9 @@
 //! Clocks and endings, with the time and the engine's moves supplied by hand.
 
-use kifune_gomoku::parse_points;
+use kifune_gomoku::{Point, Position, Rule, Size, parse_points};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::text::strings;
 
 fn at(ms: u64) -> Moment {
     Moment { ms, service_started_ms: 0 }
@@ -15,12 +14,8 @@ fn start(settings: Value) -> Game {
     Game::new("id".into(), settings, None, at(0)).unwrap().0
 }
 
-fn point(text: &str) -> Point {
-    text.parse().unwrap()
-}
-
 fn engine_plays(text: &str, ms: u64) -> Reply {
-    let decision = Decision::Move { next: Move::Place(point(text)), win_rate: 0.5 };
+    let decision = Decision::Move { next: text.to_owned(), win_rate: 0.5 };
     Reply { decision, elapsed: Duration::from_millis(ms) }
 }
 
@@ -30,7 +25,7 @@ fn keys(occasions: Occasions) -> Vec<Key> {
 
 fn timed() -> Game {
     let mut game = start(json!({"clock": {"initial_ms": 10_000, "increment_ms": 1_000}}));
-    game.play(point("h8"), at(50_000)).unwrap();
+    game.play("h8", at(50_000)).unwrap();
     game
 }
 
@@ -43,7 +38,7 @@ fn a_person_pays_for_the_wait_and_the_engine_for_its_search() {
     let mut game = timed();
     assert!(game.drop_flag(at(99_000)).is_none());
     game.reply(engine_plays("h9", 300), at(100_000)).unwrap();
-    game.play(point("i9"), at(104_000)).unwrap();
+    game.play("i9", at(104_000)).unwrap();
     assert_eq!(times(&game), [Some(8_000), Some(10_700)]);
 }
 
@@ -76,7 +71,7 @@ fn a_take_back_returns_the_increments_down_to_a_second() {
 
     let clock = json!({"initial_ms": 10_000, "increment_ms": 1_000});
     let mut opening = start(json!({"opening": "swap2", "clock": clock}));
-    opening.play(point("h8"), at(0)).unwrap();
+    opening.play("h8", at(0)).unwrap();
     opening.take_back(at(0)).unwrap();
     assert_eq!(times(&opening), [Some(10_000); 2]);
 }
@@ -92,12 +87,25 @@ fn the_engine_can_lose_on_time_too() {
 fn a_block_that_also_makes_a_threat_is_a_crisis() {
     let mut game = start(json!({}));
     for (own, reply) in [("d6", "a8"), ("d7", "b8"), ("o1", "c8")] {
-        assert_eq!(keys(game.play(point(own), at(0))), [Key::Think]);
+        assert_eq!(keys(game.play(own, at(0))), [Key::Think]);
         game.reply(engine_plays(reply, 0), at(0)).unwrap();
     }
-    assert_eq!(keys(game.play(point("d8"), at(0))), [Key::Crisis, Key::Think]);
+    assert_eq!(keys(game.play("d8", at(0))), [Key::Crisis, Key::Think]);
     assert_eq!(game.record.moves[6].reason, "block_four");
     assert_eq!(keys(game.reply(engine_plays("d9", 0), at(0))), [Key::BlockOpenFour]);
+}
+
+#[test]
+fn hex_has_its_own_occasions() {
+    let mut game = start(json!({"game": "hex", "size": 3}));
+    assert_eq!(keys(game.play("c1", at(0))), [Key::Think]);
+    assert_eq!(keys(game.reply(engine_plays("swap", 0), at(0))), [Key::Swaps]);
+    game.play("b1", at(0)).unwrap();
+    game.reply(engine_plays("a1", 0), at(0)).unwrap();
+    assert_eq!(keys(game.play("b2", at(0))), [Key::Crisis, Key::Think]);
+    assert_eq!(keys(game.reply(engine_plays("b3", 0), at(0))), [Key::Blocks]);
+    game.play("c1", at(0)).unwrap();
+    assert_eq!(keys(game.reply(engine_plays("c3", 0), at(0))), [Key::Connects, Key::Win]);
 }
 
 #[test]
@@ -109,12 +117,13 @@ fn black_passes_when_only_forbidden_points_are_left() {
     let (black, white) =
         Size::new(6).unwrap().points().filter(|p| !free.contains(p)).partition(is_black);
     let stones = kifune_core::ByColour::new(black, white);
-    let (rule, size) = (game.position.rule(), game.position.size());
+    let (rule, size) = (Rule::Renju, Size::new(6).unwrap());
     let setup = kifune_gomoku::Setup { rule, size, stones, dead: vec![], to_move: Colour::White };
-    game.position = Position::from_setup(&setup).unwrap();
-    game.push(Move::Place(point("a2"))).unwrap();
-    assert_eq!(strings(game.position.moves()), ["a2", "pass"]);
-    game.push(Move::Place(point("c1"))).unwrap();
+    game.board = Board::Gomoku(Position::from_setup(&setup).unwrap().into());
+    game.push("a2").unwrap();
+    let points: Vec<_> = game.record.moves.iter().map(|played| played.point.as_str()).collect();
+    assert_eq!(points, ["a2", "pass"]);
+    game.push("c1").unwrap();
     assert_eq!(
         game.record.result.map(|ending| (ending.winner, ending.cause)),
         Some((None, Cause::NoMoves))

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use kifune_character::{Key, Pose};
-use kifune_core::Colour;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::record::{Ending, Played, Players};
+use super::record::{Ending, Players};
 use super::{Choice, Game, Moment, Settings, Task};
+use crate::board::Played;
 use crate::text::Side;
 
 #[derive(Serialize, ToSchema)]
@@ -22,6 +22,8 @@ pub struct TurnView {
     stone: Side,
     /// Empty unless `task` is `choose`.
     choices: &'static [Choice],
+    /// In Hex, whether the move `swap` is legal.
+    can_swap: bool,
     /// Whether the player's `time_ms` is counting down.
     clock_running: bool,
 }
@@ -69,18 +71,17 @@ pub struct GameView {
 
 impl GameView {
     pub fn new(game: Game, now: Moment) -> GameView {
-        let (turn, stone, running_ms) =
-            (game.turn(), game.position.to_move(), game.running_ms(now));
+        let (turn, stone, running_ms) = (game.turn(), game.board.to_move(), game.running_ms(now));
         let turn_view = game.record.result.is_none().then(|| TurnView {
             player: turn.player.into(),
             engine: game.actor().engine,
             task: turn.task,
             stone: stone.into(),
             choices: turn.choices,
+            can_swap: game.board.can_swap(),
             clock_running: game.clock_runs(),
         });
-        let black_moves = turn_view.is_some() && stone == Colour::Black;
-        let forbidden = if black_moves { game.position.forbidden_points() } else { Vec::new() };
+        let forbidden = if turn_view.is_some() { game.board.forbidden() } else { BTreeMap::new() };
         let can_take_back = game.take_back_ply().is_some();
 
         let mut record = game.record;
@@ -103,10 +104,7 @@ impl GameView {
             moves: record.moves,
             choices: record.choices,
             turn: turn_view,
-            forbidden: forbidden
-                .iter()
-                .map(|(point, foul)| (point.to_string(), foul.name()))
-                .collect(),
+            forbidden,
             can_take_back,
             result: record.result,
             remarks: remarks.collect(),
@@ -123,6 +121,9 @@ pub struct GameSummary {
     players: Players,
     /// The moves alone.
     points: Vec<String>,
+    /// After a `swap` in Hex, where the first stone went.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    swapped_to: Option<String>,
     result: Option<Ending>,
 }
 
@@ -134,6 +135,7 @@ impl GameSummary {
             settings: record.settings.clone(),
             players: record.players.clone(),
             points: record.moves.iter().map(|played| played.point.clone()).collect(),
+            swapped_to: record.moves.iter().find_map(|played| played.swapped_to.clone()),
             result: record.result.clone(),
         }
     }

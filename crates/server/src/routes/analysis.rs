@@ -17,7 +17,7 @@ use crate::body::{self, Body};
 use crate::error::{ApiError, Code};
 use crate::search::{AnalysisRequest, Report};
 
-/// Depths that may wait for a slow client. Later ones are skipped; the result never is.
+/// Reports that may wait for a slow client. Later ones are skipped; the result never is.
 const BACKLOG: usize = 64;
 /// A client that reads nothing for this long has left.
 const SEND_PATIENCE: Duration = Duration::from_secs(10);

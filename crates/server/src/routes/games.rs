@@ -6,7 +6,6 @@ use axum::extract::{FromRequestParts, Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use kifune_core::StopFlag;
-use kifune_gomoku::Point;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, IntoResponses, ToSchema};
 
@@ -16,7 +15,6 @@ use crate::error::{ApiError, Code};
 use crate::game::{Choice, Game, GameSummary, GameView, NewGame};
 use crate::opponent;
 use crate::pool::{Order, Purpose};
-use crate::text::Text;
 
 const DEFAULT_PAGE: u32 = 50;
 const LARGEST_PAGE: u32 = 200;
@@ -81,8 +79,9 @@ impl Action {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MoveAction {
-    #[schema(value_type = String, example = "h8")]
-    point: Text<Point>,
+    /// A point, or in Hex `swap`.
+    #[schema(example = "h8")]
+    point: String,
     revision: u32,
     language: Option<String>,
 }
@@ -151,7 +150,7 @@ pub async fn play(
     Body(MoveAction { point, revision, language }): Body<MoveAction>,
 ) -> Answer {
     let target = Target { id, revision, language };
-    app.change(target, move |game, now| game.play(point.0, now)).await.map(Json)
+    app.change(target, move |game, now| game.play(&point, now)).await.map(Json)
 }
 
 /// Have the engine take its turn.
@@ -165,13 +164,9 @@ pub async fn reply(State(app): State<Arc<App>>, id: Id, Body(action): Body<Actio
     let (ticket, target) = (app.pool.admit()?, action.on(id));
     let game = app.find_current(target.clone()).await?;
     game.check_engine_acts()?;
-    let order = Order {
-        purpose: Purpose::Play,
-        rule: game.position().rule(),
-        deadline: opponent::DEADLINE,
-    };
+    let order = Order { purpose: Purpose::Play, deadline: opponent::DEADLINE };
     let search = ticket
-        .run(order, StopFlag::new(), move |engine, stop| opponent::reply(engine, &game, stop));
+        .run(order, StopFlag::new(), move |engines, stop| opponent::reply(engines, &game, stop));
     let reply = search.await?;
     app.change(target, |game, now| game.reply(reply, now)).await.map(Json)
 }

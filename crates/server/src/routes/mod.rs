@@ -22,7 +22,7 @@ use crate::{assets, body};
 
 #[derive(OpenApi)]
 #[openapi(
-    info(title = "Kifune", description = "Play and analyse gomoku, renju and caro."),
+    info(title = "Kifune", description = "Play and analyse gomoku, renju, caro and Hex."),
     components(schemas(analysis::LiveMessage)),
     security((), ("token" = [])),
 )]

@@ -19,16 +19,16 @@ fn wait_for_searches(service: &Service, running: u64, waiting: u64) {
     });
 }
 
-fn connect(service: &Service) -> WebSocket<TcpStream> {
+pub fn connect(service: &Service) -> WebSocket<TcpStream> {
     let url = format!("ws://{}/api/analysis/live", service.host);
     tungstenite::client(url, TcpStream::connect(&service.host).unwrap()).unwrap().0
 }
 
-fn read(socket: &mut WebSocket<TcpStream>) -> Value {
+pub fn read(socket: &mut WebSocket<TcpStream>) -> Value {
     serde_json::from_str(socket.read().unwrap().to_text().unwrap()).unwrap()
 }
 
-fn read_past_progress(socket: &mut WebSocket<TcpStream>) -> Value {
+pub fn read_past_progress(socket: &mut WebSocket<TcpStream>) -> Value {
     std::iter::repeat_with(|| read(socket)).find(|message| message["type"] != "progress").unwrap()
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::client::{Service, column, id};
 
 /// Plays to the end, with a beginner choosing the person's moves.
-fn play_out(service: &Service, mut game: Value) -> Value {
+pub fn play_out(service: &Service, mut game: Value) -> Value {
     while game["result"].is_null() {
         game = match (&game["turn"]["engine"], game["turn"]["task"].as_str().unwrap()) {
             (Value::Bool(true), _) => service.just(&game, "reply"),
@@ -19,7 +19,8 @@ fn play_out(service: &Service, mut game: Value) -> Value {
                 let (settings, moves) =
                     (&game["settings"], column(&game["moves"], "point").join(" "));
                 let request = json!({
-                    "rule": settings["rule"], "size": settings["size"], "moves": moves, "level": "beginner",
+                    "game": settings["game"], "rule": settings["rule"], "size": settings["size"],
+                    "opening": settings["opening"], "moves": moves, "level": "beginner",
                 });
                 let hint = service.post("analysis", request).ok();
                 service.play(&game, hint["best"].as_str().unwrap())
@@ -88,6 +89,7 @@ fn a_refused_request_says_why_and_changes_nothing() {
     play(&game, "g8").assert_refused(422, "illegal_move", "already taken");
     play(&game, "p16").assert_refused(422, "illegal_move", "outside");
     play(&game, "8h").assert_refused(400, "bad_request", "point: character 1");
+    play(&game, "pass").assert_refused(400, "bad_request", "pass");
     play(&earlier, "o1").assert_refused(409, "stale", "revision 7, but the game is at 8");
     play(&game, &" ".repeat(70_000)).assert_refused(413, "too_large", "65536");
     service.act(&game, "reply", json!({})).assert_refused(409, "out_of_turn", "not the engine's");
@@ -122,6 +124,11 @@ fn bad_settings_are_named_and_start_no_game() {
         (r#"{"size": 23}"#, "size: board size 23"),
         (r#"{"size": -1}"#, "size: invalid value"),
         (r#"{"rule": "go"}"#, "rule: unknown rule"),
+        (r#"{"opening": "swap"}"#, "opening: gomoku has"),
+        (r#"{"game": "hex", "opening": "swap2"}"#, "opening: Hex has"),
+        (r#"{"game": "hex", "rule": "renju"}"#, "rule: Hex has none"),
+        (r#"{"game": "hex", "size": 20}"#, "size: a 20x20 board"),
+        (r#"{"game": "go"}"#, "game: unknown variant"),
         (r#"{"level": "god"}"#, "level: unknown level"),
         (r#"{"color": "white"}"#, "unknown field `color`"),
         (r#"{"opponent": "person", "level": "club"}"#, "level"),

@@ -4,4 +4,5 @@ mod access;
 mod analysis;
 mod client;
 mod games;
+mod hex;
 mod storage;

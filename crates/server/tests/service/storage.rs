@@ -40,6 +40,19 @@ fn a_game_stored_by_schema_1_goes_on() {
     assert_eq!(column(&game["moves"], "point"), ["h8"]);
     assert_eq!(game["remarks"][0]["text"], "Hello there.");
     assert_eq!(column(&service.just(&game, "reply")["moves"], "colour"), ["black", "white"]);
+    let version = database(&service.data).query_row("PRAGMA user_version", [], |row| row.get(0));
+    assert_eq!(version, Ok(2));
+}
+
+#[test]
+fn a_hex_game_stored_by_schema_2_goes_on() {
+    let data = TempDir::new().unwrap();
+    database(&data).execute_batch(include_str!("schema-2.sql")).unwrap();
+    let service = Service::on(data, |_| {});
+    let game = service.just(&service.get("games/0123456789abcdef0123456789abcdef").ok(), "reply");
+    assert_eq!(column(&game["moves"], "colour"), ["black", "white", "black"]);
+    let taken = service.act(&game, "moves", json!({"point": "b3"}));
+    taken.assert_refused(422, "illegal_move", "occupied");
 }
 
 #[test]
