@@ -2,7 +2,7 @@
 
 import { language, words } from "./language.js";
 
-/** @import { Colour, Game, Heading, Played, Settings, TimeControl } from "./types.js" */
+/** @import { Colour, Game, GameKind, Heading, Played, Settings, TimeControl } from "./types.js" */
 
 /** @type {Record<string, string>} */
 let characterNames = {};
@@ -17,6 +17,22 @@ export function characterName() {
 }
 
 /**
+ * In Hex, Black and White go by the names of Red and Blue.
+ * @param {GameKind} game
+ */
+export function colourNames(game) {
+  return { ...words().colours, ...(game === "hex" && words().hexColours) };
+}
+
+/**
+ * @param {Heading} game
+ * @param {Colour} colour
+ */
+export function colourName(game, colour) {
+  return colourNames(game.settings.game)[colour];
+}
+
+/**
  * @param {Heading} game
  * @param {Colour} colour
  */
@@ -24,7 +40,7 @@ export function playerName(game, colour) {
   const player = game.players[colour];
   if (player.name) return player.name;
   if (player.engine) return characterName();
-  return game.settings.level ? words().you : words().colours[colour];
+  return game.settings.level ? words().you : colourName(game, colour);
 }
 
 /**
@@ -53,7 +69,8 @@ export function statusText(game) {
   if (turn.engine) return words().thinking(name);
   if (turn.task === "place") return words().place(words().colours[turn.stone]);
   if (turn.task === "choose") return alone ? words().chooseColour : words().chooses(name);
-  return alone ? words().yourTurn : words().toMove(name);
+  const status = alone ? words().yourTurn : words().toMove(name);
+  return turn.can_swap ? words().orSwap(status) : status;
 }
 
 /**
@@ -65,11 +82,27 @@ export function resignationText(game) {
   return words().reallyResigns(playerName(game, game.turn.player));
 }
 
-/** @param {Played} move */
-export function moveText(move) {
-  const colour = words().colours[move.colour];
-  if (move.point === "pass") return `${colour} ${words().pass}`;
-  return `${colour} ${move.point}: ${words().reasons[move.reason]}`;
+/** @param {string} point A point, or a move that has none. */
+export function pointText(point) {
+  return point === "pass" || point === "swap" ? words()[point] : point;
+}
+
+/**
+ * @param {Heading} game
+ * @param {Played} move
+ */
+export function moveText(game, move) {
+  const played = `${colourName(game, move.colour)} ${pointText(move.point)}`;
+  if (move.point === "pass") return played;
+  const reason = move.swapped_to
+    ? words().swappedTo(move.swapped_to)
+    : words().reasons[move.reason];
+  return `${played}: ${reason}`;
+}
+
+/** @param {Settings} settings */
+export function rulesText({ rule }) {
+  return rule ? words().ruleNotes[rule] : words().gameNotes.hex;
 }
 
 /** @param {TimeControl | null} clock */
@@ -80,8 +113,12 @@ export function clockText(clock) {
 }
 
 /** @param {Settings} settings */
-export function settingsText({ rule, size, opening, clock }) {
-  const swap2 = opening === "swap2" && words().openings.swap2;
-  const parts = [words().rules[rule], `${size}×${size}`, swap2, clock && clockText(clock)];
+export function settingsText({ game, rule, size, opening, clock }) {
+  const parts = [
+    rule ? words().rules[rule] : words().gameNames[game],
+    `${size}×${size}`,
+    opening !== "free" && words().openings[opening],
+    clock && clockText(clock),
+  ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -67,6 +67,10 @@ export class Session {
     this.#change("moves", { point }, point);
   }
 
+  swap() {
+    this.#change("moves", { point: "swap" });
+  }
+
   /** @param {Choice} choice */
   choose(choice) {
     this.#change("choice", { choice });
@@ -83,8 +87,9 @@ export class Session {
   askHint() {
     const game = this.game;
     if (!game || !this.awaitsPerson) return;
-    const { rule, size } = game.settings;
-    const body = { rule, size, moves: game.moves.map((move) => move.point).join(" ") };
+    const { game: kind, rule, size, opening } = game.settings;
+    const moves = game.moves.map((move) => move.point).join(" ");
+    const body = { game: kind, rule, size, opening, moves };
     this.#run(async (signal) => {
       this.hint = "wanted";
       this.#listener.onChange();

@@ -1,5 +1,6 @@
 // The parts of the API that the page uses. /api/openapi.json has them all.
 
+/** @typedef {"gomoku" | "hex"} GameKind */
 /** @typedef {"black" | "white"} Colour */
 /** @typedef {"black" | "white" | "add_two"} Choice */
 /** @typedef {"idle" | "thinking" | "confident" | "worried" | "happy" | "sad"} Pose */
@@ -10,18 +11,28 @@
 /** @typedef {keyof typeof import("./languages/en.js").en.causes} Cause */
 /** @typedef {{initial_ms: number, increment_ms: number}} TimeControl */
 /** @typedef {{name: string, engine: boolean, time_ms: number | null}} Player */
-/** @typedef {{point: string, colour: Colour, reason: Reason, stones: string[]}} Played */
+/** @typedef {{point: string, colour: Colour, number: number}} Stone */
 /** @typedef {{ply: number, key: string, pose: Pose, language: string, text: string}} Remark */
 /** @typedef {{winner: Colour | null, cause: Cause, line: string[]}} Ending */
 /** @typedef {{best: string, reason: Reason, stones: string[]}} Report */
 
 /**
+ * @typedef {object} Played
+ * @property {string} point
+ * @property {Colour} colour
+ * @property {Reason} reason
+ * @property {string[]} stones
+ * @property {string} [swapped_to]
+ */
+
+/**
  * @typedef {object} Settings
- * @property {Rule} rule
+ * @property {GameKind} game
+ * @property {Rule | null} rule
  * @property {number} size
  * @property {Level | null} level
  * @property {Colour} colour
- * @property {"free" | "swap2"} opening
+ * @property {"free" | "swap2" | "swap"} opening
  * @property {TimeControl | null} clock
  */
 
@@ -32,6 +43,7 @@
  * @property {"move" | "place" | "choose"} task
  * @property {Colour} stone
  * @property {Choice[]} choices
+ * @property {boolean} can_swap
  * @property {boolean} clock_running
  */
 
@@ -45,7 +57,7 @@
  * @property {Ending | null} result
  */
 
-/** @typedef {Heading & {points: string[]}} Summary */
+/** @typedef {Heading & {points: string[], swapped_to?: string}} Summary */
 
 /**
  * @typedef {Heading & {

@@ -98,8 +98,9 @@ export class Service {
    * @param {Game} game
    * @param {object} limits
    */
-  async advise({ settings: { rule, size }, moves }, limits) {
-    const position = { rule, size, moves: moves.map((move) => move.point).join(" ") };
+  async advise({ settings: { game, rule, size, opening }, moves }, limits) {
+    const points = moves.map((move) => move.point).join(" ");
+    const position = { game, rule, size, opening, moves: points };
     /** @type {{best: string}} */
     const report = await this.call("analysis", { ...position, ...limits });
     return report.best;
@@ -157,7 +158,10 @@ export async function openGame(page, service, settings, points = []) {
  * @param {Page} page
  */
 export function untilPersonActs(page) {
-  return page.locator(".playable:visible, #choices:visible, #rematch:visible").waitFor();
+  return page
+    .locator(".playable:visible, [data-choice]:visible, #rematch:visible")
+    .first()
+    .waitFor();
 }
 
 /**
@@ -167,6 +171,20 @@ export function untilPersonActs(page) {
 export function cell(page, point) {
   return page.locator(`[data-point=${point}]`);
 }
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string | RegExp} text
+ */
+export const shows = (page, selector, text) =>
+  page.locator(selector, { hasText: text }).first().waitFor();
 
 /**
  * The points that have a mark of this kind, in the order drawn.
@@ -190,10 +208,8 @@ export async function playOut(page, service, limits, enter) {
   for (;;) {
     await untilPersonActs(page);
     const game = await service.gameOn(page);
-    assert.deepEqual(
-      await marked(page, ".stone"),
-      game.moves.map((move) => move.point),
-    );
+    const points = game.moves.map((move) => move.swapped_to ?? move.point);
+    assert.deepEqual(await marked(page, ".stone"), points.slice(game.moves[1]?.swapped_to ? 1 : 0));
     if (game.result) return game;
     await enter(await service.advise(game, limits));
   }

@@ -51,9 +51,14 @@ for (const [locale, yourTurn, script, device, colorScheme] of LOOKS) {
         await assertSound(page);
         await page.locator("#new-game").click();
         await assertSound(page);
-        await page.keyboard.press("Escape");
+        await page.locator("[name=game][value=hex]").check();
+        await page.locator("[name=colour][value=white]").check();
+        await page.locator("#setup .primary").click();
+        await page.locator("#swap").waitFor();
+        assert.match((await page.locator("#status").textContent()) ?? "", RegExp(`^${yourTurn}`));
+        await assertSound(page);
         await page.locator("nav a").click();
-        await page.locator("#history li").waitFor();
+        await page.locator("#history li").nth(1).waitFor();
         await assertSound(page);
       },
     ));
@@ -103,6 +108,7 @@ test("names and a character's lines stay text, and a long line stays in its bubb
   const options = { ...PHONE, flags: ["--character", file] };
   await withPage(browser, { ...options, reducedMotion: "reduce" }, async (page, service) => {
     await openGame(page, service, { name: markup }, ["h8"]);
+    await untilPersonActs(page);
     for (const place of ["#near-player", "#far-player", "#moves"]) {
       assert.ok((await page.locator(place).textContent())?.includes(markup), place);
     }

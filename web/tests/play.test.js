@@ -3,12 +3,14 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
+  button,
   cell,
   launchBrowser,
   marked,
   openGame,
   PHONE,
   playOut,
+  shows,
   untilPersonActs,
   withPage,
 } from "./harness.js";
@@ -17,19 +19,6 @@ import {
 
 const browser = await launchBrowser();
 after(() => browser.close());
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-
-/**
- * @param {Page} page
- * @param {string} selector
- * @param {string | RegExp} text
- */
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
 /**
  * @param {Page} page

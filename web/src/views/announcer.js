@@ -2,7 +2,7 @@
 
 import { find, html } from "../dom.js";
 import { words } from "../language.js";
-import { characterName, moveText, nearColour, statusText } from "../phrases.js";
+import { characterName, colourName, moveText, nearColour, statusText } from "../phrases.js";
 
 /** @import { Game } from "../types.js" */
 
@@ -25,10 +25,12 @@ export function announce(text, lang) {
 export function announceChanges(game, before) {
   if (before?.revision === game.revision) return;
   if (game.settings.level && before?.choices.length !== game.choices.length) {
-    announce(words().youPlay(words().colours[nearColour(game)]));
+    announce(words().youPlay(colourName(game, nearColour(game))));
   }
   if (before && game.moves.length < before.moves.length) announce(words().takenBack);
-  for (const move of game.moves.slice(before?.moves.length ?? -1)) announce(moveText(move));
+  for (const move of game.moves.slice(before?.moves.length ?? -1)) {
+    announce(moveText(game, move));
+  }
   for (const remark of game.remarks.slice(before?.remarks.length ?? -1)) {
     announce(`${characterName()}: ${remark.text}`, remark.language);
   }

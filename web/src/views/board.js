@@ -1,44 +1,44 @@
-// A board to play on. It knows no rules: it shows a picture and reports the points picked.
+// A board of any game. It knows no rules: it shows a picture and reports the points picked.
 
 import { dropStone, traceLine } from "../director.js";
 import { html, svg } from "../dom.js";
-import {
-  at,
-  caption,
-  centre,
-  columnAndRow,
-  emptyBoard,
-  MARGIN,
-  pointName,
-  stone,
-} from "./diagram.js";
+import { at, caption, emptyBoard, stone } from "./diagram.js";
 
-/** @import { Colour } from "../types.js" */
+/** @import { Colour, Stone } from "../types.js" */
+/** @import { Layout } from "./diagram.js" */
+
+/** What each kind of mark draws on its point. A stylesheet knows it by the same name. */
+const MARKS = {
+  forbidden: () => svg("path", { d: "M-.2-.2l.4.4M.2-.2l-.4.4" }),
+  ring: () => svg("circle", { r: 0.47 }),
+  hint: () => svg("circle", { r: 0.36 }),
+};
 
 /**
  * @typedef {object} Picture
- * @property {number} size
- * @property {{point: string, colour: Colour, number: number}[]} stones In the order played.
+ * @property {Layout} layout
+ * @property {Stone[]} stones In the order played.
  * @property {boolean} numbered
- * @property {string[]} forbidden
- * @property {string[]} ringed Stones to point out.
- * @property {string[]} line The winning stones.
- * @property {string | null} hint
+ * @property {Partial<Record<keyof typeof MARKS, string[]>>} marks The points of each kind.
+ * @property {string[]} line The winning stones, from end to end.
  * @property {Colour | null} hand The stone that a pick would place, if one may be placed.
  * @property {string} label
  * @property {(point: string) => string} describe What a screen reader says of a point.
  */
 
-/** @type {Record<string, [number, number]>} */
+/**
+ * Columns to the right, and rows down.
+ * @type {Record<string, [number, number]>}
+ */
 const KEY_STEPS = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
   Home: [-Infinity, 0],
   End: [Infinity, 0],
-  PageUp: [0, Infinity],
-  PageDown: [0, -Infinity],
+  PageUp: [0, -Infinity],
+  PageDown: [0, Infinity],
 };
 /** A finger covers a point narrower than this, so a tap there only aims. */
 const SAFE_TAP_PX = 40;
@@ -94,9 +94,10 @@ export class Board {
 
   /** @param {Picture} picture */
   show(picture) {
-    const before = this.#picture?.size === picture.size ? this.#picture : null;
+    const [old, { game, size }] = [this.#picture?.layout, picture.layout];
+    const before = old?.game === game && old.size === size ? this.#picture : null;
     this.#picture = picture;
-    if (!before) this.#build(picture.size);
+    if (!before) this.#build(picture.layout);
     if (!picture.hand || before?.stones.length !== picture.stones.length) {
       this.#aim = null;
       this.#drawGhost(null);
@@ -111,26 +112,31 @@ export class Board {
     }
   }
 
-  /** @param {number} size */
-  #build(size) {
+  /** @param {Layout} layout */
+  #build(layout) {
+    const [left, top, width, height] = layout.viewBox(true);
     this.#cells.clear();
-    const indices = [...Array(size).keys()];
-    const rows = indices.toReversed().map((row) => {
-      const cells = indices.map((column) => {
-        const point = pointName(column, row);
+    const rows = layout.rows.map((points) => {
+      const cells = points.map((point) => {
+        const { cx, cy } = layout.centre(point);
         const cell = html("div", { role: "gridcell", tabindex: -1, "data-point": point });
+        cell.style.left = `${(100 * (cx - 0.5 - left)) / width}%`;
+        cell.style.top = `${(100 * (cy - layout.cellHeight / 2 - top)) / height}%`;
+        cell.style.width = `${100 / width}%`;
+        cell.style.height = `${(100 * layout.cellHeight) / height}%`;
         this.#cells.set(point, cell);
         return cell;
       });
       return html("div", { role: "row" }, ...cells);
     });
     this.#grid.replaceChildren(...rows);
-    this.#grid.style.inset = `${(100 * (MARGIN - 0.5)) / (size - 1 + 2 * MARGIN)}%`;
-    const diagram = emptyBoard(size, true);
+    const diagram = emptyBoard(layout, true);
     this.#stones.replaceChildren();
     diagram.append(this.#stones, this.#marks, this.#ghost);
-    this.#root.replaceChildren(diagram, this.#grid);
-    this.#moveCursor(pointName(size >> 1, size >> 1));
+    const surface = html("div", { class: "surface" }, diagram, this.#grid);
+    surface.style.setProperty("--aspect", String(width / height));
+    this.#root.replaceChildren(surface);
+    this.#moveCursor(layout.rows[(layout.size - 1) >> 1][layout.size >> 1]);
   }
 
   /**
@@ -138,13 +144,15 @@ export class Board {
    * @param {Picture} picture
    * @param {Picture | null} before
    */
-  #drawStones({ stones, size }, before) {
+  #drawStones({ stones, layout }, before) {
     const old = before?.stones ?? [];
+    /** @param {number} i */
+    const stays = (i) => stones[i].point === old[i]?.point && stones[i].colour === old[i].colour;
     let kept = 0;
-    while (stones[kept] && stones[kept].point === old[kept]?.point) kept += 1;
+    while (kept < stones.length && stays(kept)) kept += 1;
     while (this.#stones.children.length > kept) this.#stones.lastElementChild?.remove();
     for (const { point, colour } of stones.slice(kept)) {
-      const drawn = this.#stones.appendChild(stone(point, size, colour));
+      const drawn = this.#stones.appendChild(stone(point, layout, colour));
       if (stones.length - kept <= 3) dropStone(drawn.children[0]);
     }
   }
@@ -153,26 +161,25 @@ export class Board {
    * @param {Picture} picture
    * @param {Picture | null} before
    */
-  #drawMarks({ size, stones, numbered, forbidden, ringed, line, hint }, before) {
+  #drawMarks({ layout, stones, numbered, marks, line }, before) {
     const last = stones.at(-1);
     const labels = (numbered ? stones : stones.slice(-1)).map((played) => {
       const kind = `mark on-${played.colour}${played === last ? " last" : ""}`;
       const mark = numbered ? caption(String(played.number)) : svg("circle", { r: 0.14 });
-      return at(played.point, size, kind, mark);
+      return at(played.point, layout, kind, mark);
     });
-    const cross = "M-.2-.2l.4.4M.2-.2l-.4.4";
+    const kinds = /** @type {(keyof typeof MARKS)[]} */ (Object.keys(MARKS));
     this.#marks.replaceChildren(
-      ...forbidden.map((point) => at(point, size, "forbidden", svg("path", { d: cross }))),
-      ...ringed.map((point) => at(point, size, "ring", svg("circle", { r: 0.47 }))),
-      ...line.map((point) => at(point, size, "ring won", svg("circle", { r: 0.47 }))),
-      ...(hint ? [at(hint, size, "hint", svg("circle", { r: 0.36 }))] : []),
+      ...kinds.flatMap((kind) =>
+        (marks[kind] ?? []).map((p) => at(p, layout, kind, MARKS[kind]())),
+      ),
+      ...line.map((point) => at(point, layout, "ring won", MARKS.ring())),
     );
     if (line.length > 0) {
-      const ends = [line[0], line[line.length - 1]].map((point) => centre(point, size));
-      const d = `M${ends.map(({ cx, cy }) => `${cx} ${cy}`).join("L")}`;
+      const places = line.map(layout.centre).map(({ cx, cy }) => `${cx} ${cy}`);
       const stroke = svg("path", {
         class: `winning-line${numbered ? " faint" : ""}`,
-        d,
+        d: `M${places.join("L")}`,
         pathLength: 1,
       });
       this.#marks.append(stroke);
@@ -184,7 +191,7 @@ export class Board {
   /** @param {string | null} point */
   #isOpen(point) {
     const picture = this.#picture;
-    if (!point || !picture?.hand || picture.forbidden.includes(point)) return false;
+    if (!point || !picture?.hand || picture.marks.forbidden?.includes(point)) return false;
     return !picture.stones.some((played) => played.point === point);
   }
 
@@ -194,11 +201,9 @@ export class Board {
     this.#ghost.replaceChildren();
     if (!point || !picture?.hand || !this.#isOpen(point)) return;
     if (point === this.#aim) {
-      const { cx, cy } = centre(point, picture.size);
-      const d = `M0 ${cy}H${picture.size - 1}M${cx} 0V${picture.size - 1}`;
-      this.#ghost.append(svg("path", { class: "crosshair", d }));
+      this.#ghost.append(svg("path", { class: "crosshair", d: picture.layout.guides(point) }));
     }
-    this.#ghost.append(stone(point, picture.size, picture.hand, "ghost"));
+    this.#ghost.append(stone(point, picture.layout, picture.hand, "ghost"));
   }
 
   /** @param {string} point */
@@ -233,11 +238,12 @@ export class Board {
       if (!event.repeat) this.#onPick(from);
       return;
     }
-    const last = (this.#picture?.size ?? 1) - 1;
-    const [column, row] = columnAndRow(from).map((n, i) =>
-      Math.min(Math.max(n + step[i], 0), last),
+    const rows = this.#picture?.layout.rows ?? [[from]];
+    const fromRow = rows.findIndex((points) => points.includes(from));
+    const [column, row] = [rows[fromRow].indexOf(from), fromRow].map((n, i) =>
+      Math.min(Math.max(n + step[i], 0), rows.length - 1),
     );
-    this.#moveCursor(pointName(column, row));
+    this.#moveCursor(rows[row][column]);
     this.#drawGhost(this.#cursor);
     this.focus();
   }

@@ -5,9 +5,10 @@ import { language, words } from "../language.js";
 import { nearColour, resultText, settingsText } from "../phrases.js";
 import { emptyBoard, stone } from "./diagram.js";
 import { nameTag } from "./players.js";
+import { layoutOf, stonesAfter } from "./position.js";
 
 /** @import { Api } from "../api.js" */
-/** @import { Summary } from "../types.js" */
+/** @import { Colour, Summary } from "../types.js" */
 
 const PAGE = 24;
 
@@ -62,16 +63,19 @@ export class History {
 
 /** @param {Summary} game */
 function card(game) {
-  const { size, level } = game.settings;
-  const diagram = emptyBoard(size, false);
-  game.points.forEach((point, index) => {
-    if (point !== "pass") diagram.append(stone(point, size, index % 2 ? "white" : "black"));
-  });
+  const layout = layoutOf(game.settings);
+  const diagram = emptyBoard(layout, false);
+  const moves = game.points.map((point, index) => ({
+    point,
+    colour: /** @type {Colour} */ (index % 2 ? "white" : "black"),
+    swapped_to: point === "swap" ? game.swapped_to : undefined,
+  }));
+  diagram.append(...stonesAfter(moves).map(({ point, colour }) => stone(point, layout, colour)));
   const date = new Date(game.created_ms).toLocaleString(language(), {
     dateStyle: "medium",
     timeStyle: "short",
   });
-  const personWon = level !== null && game.result?.winner === nearColour(game);
+  const personWon = game.settings.level !== null && game.result?.winner === nearColour(game);
   const facts = html(
     "span",
     { class: "facts" },

@@ -2,6 +2,7 @@
 
 import { find, html } from "../dom.js";
 import { words } from "../language.js";
+import { pointText } from "../phrases.js";
 import { colourDot } from "./players.js";
 
 /** @import { Game } from "../types.js" */
@@ -30,8 +31,8 @@ export function drawMoves(game, ply, onSelect) {
         "aria-current": number === ply && "step",
       },
       html("span", { class: "number" }, String(number)),
-      colourDot(move.colour),
-      html("b", {}, isPass ? words().pass : move.point),
+      colourDot(game, move.colour),
+      html("b", {}, pointText(move.point)),
       !isPass && html("span", { class: `reason ${move.reason}` }, words().reasons[move.reason]),
     );
     button.addEventListener("click", () => {

@@ -2,7 +2,7 @@
 
 import { find, html } from "../dom.js";
 import { words } from "../language.js";
-import { nearColour, playerName } from "../phrases.js";
+import { colourName, nearColour, playerName } from "../phrases.js";
 
 /** @import { Colour, Game, Heading } from "../types.js" */
 
@@ -20,12 +20,15 @@ function seats(game) {
   ];
 }
 
-/** @param {Colour} colour */
-export function colourDot(colour) {
+/**
+ * @param {Heading} game
+ * @param {Colour} colour
+ */
+export function colourDot(game, colour) {
   return html("span", {
-    class: `dot ${colour}`,
+    class: `dot ${colour} ${game.settings.game}`,
     role: "img",
-    "aria-label": words().colours[colour],
+    "aria-label": colourName(game, colour),
   });
 }
 
@@ -36,7 +39,7 @@ export function colourDot(colour) {
  */
 export function nameTag(game, colour) {
   const level = game.players[colour].engine && game.settings.level;
-  const parts = [colourDot(colour), html("bdi", { class: "name" }, playerName(game, colour))];
+  const parts = [colourDot(game, colour), html("bdi", { class: "name" }, playerName(game, colour))];
   return level ? [...parts, html("span", { class: "level" }, words().levels[level])] : parts;
 }
 

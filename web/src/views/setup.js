@@ -2,10 +2,13 @@
 
 import { ask, find, html } from "../dom.js";
 import { language, words } from "../language.js";
-import { characterName, clockText } from "../phrases.js";
+import { characterName, clockText, colourNames } from "../phrases.js";
 import { recall, remember } from "../preferences.js";
 
+/** @import { GameKind } from "../types.js" */
+
 const DEFAULTS = {
+  game: "gomoku",
   opponent: "engine",
   level: "novice",
   rule: "freestyle",
@@ -18,7 +21,12 @@ const DEFAULTS = {
 };
 /** Minutes, and seconds added a move. */
 const CLOCKS = ["", "1+0", "1+2", "3+2", "5+3", "10+5", "15+10", "30+30"];
-const SIZES = Array.from({ length: 18 }, (_, i) => String(i + 5));
+/** What each game offers, and starts from. Its first opening is the usual one. */
+const GAMES = /** @type {const} */ ({
+  gomoku: { size: "15", largest: 22, openings: ["free", "swap2"] },
+  hex: { size: "11", largest: 19, openings: ["swap", "free"] },
+});
+const SMALLEST = 5;
 
 /** @typedef {typeof DEFAULTS} Answers */
 
@@ -35,10 +43,11 @@ function timeControl(clock) {
 
 /** The request for a game with the settings last chosen. */
 export function lastSetup() {
-  const { opponent, level, rule, colour, opening, size, clock, name, opponent_name } =
+  const { game, opponent, level, rule, colour, opening, size, clock, name, opponent_name } =
     lastAnswers();
   return {
-    ...{ opponent, rule, colour, opening, name },
+    ...{ game, opponent, colour, opening, name },
+    ...(game === "gomoku" && { rule }),
     ...(opponent === "engine" ? { level } : { opponent_name }),
     size: Number(size),
     clock: timeControl(clock),
@@ -47,11 +56,10 @@ export function lastSetup() {
 }
 
 /**
- * @param {"opponent" | "level" | "rule" | "colour" | "opening"} name
+ * @param {"game" | "opponent" | "level" | "rule" | "colour" | "opening"} name
  * @param {Record<string, string>} options Value to label.
  */
-function radioGroup(name, options) {
-  const chosen = lastAnswers()[name];
+function radioGroup(name, options, chosen = lastAnswers()[name]) {
   const buttons = Object.entries(options).map(([value, label]) => {
     const input = html("input", { type: "radio", name, value, checked: value === chosen });
     return html("label", {}, input, html("span", {}, label));
@@ -70,10 +78,10 @@ function radioGroup(name, options) {
  * @param {string[]} values
  * @param {(value: string) => string} label
  */
-function fillSelect(name, values, label) {
+function fillSelect(name, values, label, chosen = lastAnswers()[name]) {
   const select = find(`#setup [name=${name}]`, HTMLSelectElement);
   select.replaceChildren(...values.map((value) => html("option", { value }, label(value))));
-  select.value = lastAnswers()[name];
+  select.value = chosen;
 }
 
 /** @param {HTMLFormElement} form */
@@ -81,14 +89,39 @@ function readAnswers(form) {
   return new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
 }
 
+/**
+ * Offers the colours, openings and sizes of the game that is chosen.
+ * @param {HTMLFormElement} form
+ */
+function fitToGame(form) {
+  const answers = readAnswers(form);
+  /** @type {GameKind} */
+  const game = answers.get("game") === "hex" ? "hex" : "gomoku";
+  const { size, largest, openings } = GAMES[game];
+  const chosen = game === lastAnswers().game ? lastAnswers() : { size, opening: openings[0] };
+  const colours = radioGroup("colour", colourNames(game), answers.get("colour") ?? undefined);
+  find("[name=colour-group]").replaceWith(colours);
+  const labels = Object.fromEntries(openings.map((name) => [name, words().openings[name]]));
+  find("[name=opening-group]").replaceWith(radioGroup("opening", labels, chosen.opening));
+  const sizes = Array.from({ length: largest - SMALLEST + 1 }, (_, i) => String(SMALLEST + i));
+  fillSelect("size", sizes, (side) => `${side} × ${side}`, chosen.size);
+}
+
 /** @param {HTMLFormElement} form */
 function showConsequences(form) {
   const answers = readAnswers(form);
+  const isHex = answers.get("game") === "hex";
+  const { gameNotes, ruleNotes, openingNotes, hexOpeningNotes } = words();
   /** @type {Record<string, Record<string, string>>} */
-  const notes = { rule: words().ruleNotes, opening: words().openingNotes };
+  const notes = {
+    game: gameNotes,
+    rule: ruleNotes,
+    opening: isHex ? hexOpeningNotes : openingNotes,
+  };
   for (const [name, note] of Object.entries(notes)) {
-    find(`[name=${name}-group] small`).textContent = note[answers.get(name) ?? ""];
+    find(`[name=${name}-group] small`).textContent = note[answers.get(name) ?? ""] ?? "";
   }
+  find("[name=rule-group]").hidden = isHex;
   find("[name=level-group]").hidden = answers.get("opponent") !== "engine";
   find("#second-name").hidden = answers.get("opponent") === "engine";
 }
@@ -97,17 +130,21 @@ function showConsequences(form) {
 export async function askSetup() {
   const form = find("#setup form", HTMLFormElement);
   find("#setup-options").replaceChildren(
+    radioGroup("game", words().gameNames),
     radioGroup("opponent", { engine: characterName(), person: words().friend }),
     radioGroup("level", words().levels),
     radioGroup("rule", words().rules),
     radioGroup("colour", words().colours),
     radioGroup("opening", words().openings),
   );
-  fillSelect("size", SIZES, (size) => `${size} × ${size}`);
+  fitToGame(form);
   fillSelect("clock", CLOCKS, (clock) => clockText(timeControl(clock)));
   find("#setup [name=name]", HTMLInputElement).value = lastAnswers().name;
   find("#setup [name=opponent_name]", HTMLInputElement).value = lastAnswers().opponent_name;
-  form.onchange = () => showConsequences(form);
+  form.onchange = ({ target }) => {
+    if (target instanceof HTMLInputElement && target.name === "game") fitToGame(form);
+    showConsequences(form);
+  };
   showConsequences(form);
   const confirmed = await ask(find("#setup", HTMLDialogElement));
   if (confirmed) remember("setup", readAnswers(form).toString());

@@ -3,13 +3,23 @@
 import { everyTick, Stage } from "../director.js";
 import { ask, find, findAll, onPress, setUsable } from "../dom.js";
 import { words } from "../language.js";
-import { moveText, nearColour, resignationText, settingsText, statusText } from "../phrases.js";
+import {
+  colourName,
+  moveText,
+  nearColour,
+  pointText,
+  resignationText,
+  rulesText,
+  settingsText,
+  statusText,
+} from "../phrases.js";
 import { recall, remember } from "../preferences.js";
 import { Session } from "../session.js";
 import { announce, announceChanges } from "./announcer.js";
 import { Board } from "./board.js";
 import { drawMoves } from "./moves.js";
 import { drawClocks, drawPlayers } from "./players.js";
+import { layoutOf, stonesAfter } from "./position.js";
 
 /** @import { Api } from "../api.js" */
 /** @import { Actor } from "../director.js" */
@@ -23,6 +33,7 @@ const SHORTCUTS = {
   h: "#hint",
   u: "#take-back",
   m: "#numbers",
+  s: "#swap",
   "[": "[data-step=previous]",
   "]": "[data-step=next]",
 };
@@ -78,6 +89,8 @@ export class Table {
     const ply = this.#past ?? game.moves.length;
     const focused = document.activeElement;
     this.#root.hidden = false;
+    this.#root.dataset.game = game.settings.game;
+    find("#keys").textContent = words().keys[game.settings.game];
     find("#character").hidden = game.settings.level === null;
     find("#summary").textContent = settingsText(game.settings);
     this.#drawBoard(game, ply);
@@ -98,6 +111,7 @@ export class Table {
       this.#notice = "";
       session.askHint();
     });
+    onPress(find("#swap"), () => session.swap());
     onPress(find("#take-back"), () => session.takeBack());
     onPress(find("#resign"), async () => {
       if (await ask(find("#resignation", HTMLDialogElement))) session.resign();
@@ -136,9 +150,21 @@ export class Table {
       // Unlike a click, a typed move can only be meant for the game as it stands.
       if (this.#past !== null) this.#goTo(this.#session.game?.moves.length ?? 0);
       if (this.#board.has(point)) this.#pick(point);
+      else if (["swap", words().swap].includes(point)) this.#swapIfLegal();
       else this.#notify(words().notAPoint(input.value));
       input.value = "";
     });
+  }
+
+  #swapIfLegal() {
+    const game = this.#session.game;
+    if (game && this.#maySwap(game)) this.#session.swap();
+    else this.#notify(words().noSwap);
+  }
+
+  /** @param {Game} game */
+  #maySwap(game) {
+    return this.#hand(game) !== null && game.turn?.can_swap === true;
   }
 
   /** @param {HTMLElement} button */
@@ -161,7 +187,7 @@ export class Table {
       game.remarks.findLast((remark) => remark.ply === ply),
       rest,
     );
-    announce(ply > 0 ? `${ply}. ${moveText(game.moves[ply - 1])}` : words().start);
+    announce(ply > 0 ? `${ply}. ${moveText(game, game.moves[ply - 1])}` : words().start);
     this.draw();
   }
 
@@ -170,10 +196,11 @@ export class Table {
     const game = this.#session.game;
     if (!game || (game.result && this.#past === null)) return;
     const foul = game.forbidden[point];
+    const isTaken = stonesAfter(game.moves).some((stone) => stone.point === point);
     if (this.#past !== null) this.#goTo(game.moves.length);
     else if (!this.#hand(game)) announce(words().notNow);
     else if (foul) this.#notify(words().forbidden(words().fouls[foul]));
-    else if (game.moves.some((move) => move.point === point)) this.#notify(words().taken(point));
+    else if (isTaken) this.#notify(words().taken(point));
     else {
       this.#notice = "";
       this.#session.play(point);
@@ -238,26 +265,28 @@ export class Table {
     const isLive = this.#past === null;
     const sending = isLive && this.#session.sending;
     const sent = sending && game.turn ? [{ point: sending, colour: game.turn.stone }] : [];
-    const stones = [...game.moves.slice(0, ply), ...sent]
-      .map(({ point, colour }, index) => ({ point, colour, number: index + 1 }))
-      .filter(({ point }) => point !== "pass");
+    const stones = stonesAfter([...game.moves.slice(0, ply), ...sent]);
     const byPoint = new Map(stones.map((stone) => [stone.point, stone]));
     const forbidden = isLive && !sending ? game.forbidden : {};
-    const { colours, fouls, empty, labels, moveNumber, forbidden: isForbidden } = words();
+    const hinted = this.#hint()?.best;
+    const concerned = (isLive ? this.#hint() : game.moves[ply - 1])?.stones ?? [];
+    const { fouls, empty, boards, moveNumber, forbidden: isForbidden } = words();
     this.#board.show({
-      size: game.settings.size,
+      layout: layoutOf(game.settings),
       stones,
       numbered: recall("numbers") === "true",
-      forbidden: Object.keys(forbidden),
-      ringed:
-        (isLive ? this.#hint() : game.moves[ply - 1])?.stones.filter((p) => byPoint.has(p)) ?? [],
+      marks: {
+        forbidden: Object.keys(forbidden),
+        ring: concerned.filter((point) => point !== hinted),
+        hint: hinted && hinted !== "swap" ? [hinted] : [],
+      },
       line: (isLive && game.result?.line) || [],
-      hint: this.#hint()?.best ?? null,
       hand: this.#hand(game),
-      label: labels.board,
+      label: boards[game.settings.game],
       describe(point) {
         const stone = byPoint.get(point);
-        if (stone) return `${point}, ${colours[stone.colour]}, ${moveNumber(stone.number)}`;
+        if (stone)
+          return `${point}, ${colourName(game, stone.colour)}, ${moveNumber(stone.number)}`;
         return `${point}, ${forbidden[point] ? isForbidden(fouls[forbidden[point]]) : empty}`;
       },
     });
@@ -270,13 +299,14 @@ export class Table {
   #drawPrompt(game, ply) {
     const isLive = this.#past === null;
     const [hint, last] = [this.#hint(), game.moves[ply - 1]];
-    const hintText = hint && `${words().hintAt(hint.best)}: ${words().reasons[hint.reason]}`;
+    const hintText =
+      hint && `${words().hintAt(pointText(hint.best))}: ${words().reasons[hint.reason]}`;
     const detail =
       this.#notice ||
       hintText ||
       (isLive && game.result && words().causes[game.result.cause]) ||
       (isLive && this.#session.hint === "wanted" && words().seekingHint) ||
-      (last ? moveText(last) : words().ruleNotes[game.settings.rule]);
+      (last ? moveText(game, last) : rulesText(game.settings));
     if (detail === hintText && detail !== find("#detail").textContent) announce(detail);
     const pastStatus = ply > 0 ? words().moveNumber(ply) : words().start;
     find("#status").textContent = isLive ? statusText(game) : pastStatus;
@@ -291,7 +321,10 @@ export class Table {
    */
   #drawButtons(game, ply) {
     const choices = game.turn?.engine === false ? game.turn.choices : [];
-    find("#choices").hidden = choices.length === 0;
+    const offersSwap = game.turn?.engine === false && game.turn.can_swap;
+    find("#choices").hidden = choices.length === 0 && !offersSwap;
+    find("#swap").hidden = !offersSwap;
+    setUsable(find("#swap"), this.#maySwap(game));
     find("#in-play").hidden = game.result !== null;
     find("#after-play").hidden = game.result === null;
     for (const button of findAll("[data-choice]")) {
