@@ -23,6 +23,11 @@ PROGRAM = TARGET / "debug" / ("kifune.exe" if os.name == "nt" else "kifune")
 LEAST_PYTHON = (3, 11)
 TRAINER_PACKAGES = ["filelock", "matplotlib", "ray", "safetensors", "torch>=2.11", "tqdm"]
 TEST_PACKAGES = ["maturin", "numpy", "open-spiel", "pytest", *TRAINER_PACKAGES]
+# The shogi oracles lack wheels for some systems, and their tests are skipped without them.
+ORACLE_SYSTEMS = (
+    "sys_platform == 'linux' and platform_machine == 'x86_64' and python_version < '3.14'"
+)
+TEST_PACKAGES += [f"{name}; {ORACLE_SYSTEMS}" for name in ("cshogi", "rsshogi")]
 LINT_PACKAGES = ["mypy", "ruff", "types-tqdm"]
 TYPED_SOURCE = ["benchmarks", "examples", "python/kifune", "scripts"]
 TESTS = ["benchmarks/tests", "examples/tests", "python/tests"]

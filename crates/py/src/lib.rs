@@ -3,6 +3,7 @@
 mod gomoku;
 mod hex;
 mod samples;
+mod shogi;
 mod sums;
 mod watch;
 mod words;
@@ -12,6 +13,7 @@ use pyo3::prelude::*;
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("shogi", shogi::module(module.py())?)?;
     module.add_class::<gomoku::GomokuBoard>()?;
     module.add_class::<gomoku::GomokuEngine>()?;
     module.add_class::<hex::HexBoard>()?;

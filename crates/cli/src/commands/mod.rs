@@ -11,6 +11,7 @@ mod hex;
 mod selfplay;
 #[cfg(feature = "serve")]
 mod serve;
+mod shogi;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -22,6 +23,7 @@ pub enum Command {
     Convert(convert::Convert),
     Hex(hex::Hex),
     Arena(arena::Arena),
+    Shogi(shogi::Shogi),
     Bench(bench::Bench),
     Doctor(doctor::Doctor),
     Selfplay(selfplay::Selfplay),
@@ -38,6 +40,7 @@ impl Command {
             Command::Convert(command) => command.run(),
             Command::Hex(command) => command.run(),
             Command::Arena(command) => command.run(),
+            Command::Shogi(command) => command.run(),
             Command::Bench(command) => command.run(),
             Command::Doctor(command) => command.run(),
             Command::Selfplay(command) => command.run(),

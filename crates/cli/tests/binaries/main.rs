@@ -8,6 +8,7 @@ mod hex;
 mod pbrain;
 #[cfg(feature = "serve")]
 mod serve;
+mod shogi;
 
 use std::io::Write;
 use std::path::Path;
