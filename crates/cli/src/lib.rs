@@ -5,6 +5,7 @@ mod config;
 mod output;
 mod pbrain;
 mod position;
+mod proof;
 mod records;
 mod seed;
 mod text;

@@ -2,8 +2,9 @@
 
 use std::io::{self, BufReader, Write};
 
-use kifune_core::{Analysis, Progress, StopFlag};
+use kifune_core::{Analysis, Progress, Score, StopFlag};
 use kifune_gomoku::{Move, Position, Rule, SwapChoice, SwapRule};
+use kifune_gomoku_engine::study::{Balance, Stones};
 use kifune_gomoku_engine::{Config, Engine, MAX_HASH_BYTES, MAX_THREADS, Request};
 use kifune_protocols::gomocup::{self, Brain, BrainError, Options, Query, Resources};
 
@@ -108,10 +109,30 @@ impl Brain for EngineBrain {
         stop: &StopFlag,
         progress: &mut dyn FnMut(Progress<Move>),
     ) -> Result<Analysis<Move>, BrainError> {
-        let Query { limits, lines, excluded, strength, seed } = query.clone();
-        let hurry = lines == 1 && limits.move_time.is_some();
-        let request = Request { limits, lines, excluded, strength, seed, hurry };
-        Ok(self.engine.search(position, &request, stop, progress)?)
+        Ok(self.engine.search(position, &request(query), stop, progress)?)
+    }
+
+    fn defences(
+        &mut self,
+        position: &Position,
+        query: &Query,
+        stop: &StopFlag,
+        progress: &mut dyn FnMut(Progress<Move>),
+    ) -> Result<Analysis<Move>, BrainError> {
+        Ok(self.engine.defences(position, &request(query), stop, progress)?.analysis)
+    }
+
+    fn balance(
+        &mut self,
+        position: &Position,
+        stones: usize,
+        target: Score,
+        query: &Query,
+        stop: &StopFlag,
+    ) -> Result<Analysis<Move>, BrainError> {
+        let balance =
+            Balance { stones: if stones == 1 { Stones::One } else { Stones::Two }, target };
+        Ok(self.engine.balance(position, balance, &request(query), stop)?)
     }
 
     fn open(
@@ -126,4 +147,10 @@ impl Brain for EngineBrain {
             SwapRule::Swap2 => self.engine.swap2(position, query.limits, query.seed, stop)?,
         })
     }
+}
+
+fn request(query: &Query) -> Request {
+    let Query { limits, lines, excluded, strength, seed } = query.clone();
+    let hurry = lines == 1 && limits.move_time.is_some();
+    Request { limits, lines, excluded, strength, seed, hurry }
 }

@@ -14,7 +14,10 @@ mod network;
 mod plain;
 mod prefetch;
 mod reason;
+pub mod review;
 mod search;
+pub mod solver;
+pub mod study;
 mod swap2;
 mod tactics;
 #[doc(hidden)]
@@ -30,4 +33,5 @@ pub use swap2::SwapError;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/engine.md")]
+#[doc = include_str!("../../../docs/analysis.md")]
 struct ManualExamples;

@@ -1,10 +1,13 @@
+mod study;
+
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
-use kifune_core::{Analysis, Limits, Line, Progress, SearchKind, StopFlag};
-use kifune_gomoku::{Move, Point, Position, parse_points};
+use kifune_core::{Limits, Line, Progress, SearchKind};
+use kifune_gomoku::{Move, Point, Position, Rule, parse_points};
+use kifune_gomoku_engine::study::Opening;
 use kifune_gomoku_engine::{Engine, Level, MAX_THREADS, Request, explain};
 use serde_json::{Value, json};
 
@@ -48,6 +51,8 @@ pub struct Analyze {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
+    question: study::Question,
+    #[command(flatten)]
     network: NetworkArgument,
     #[command(flatten)]
     format: Format,
@@ -62,12 +67,12 @@ impl Analyze {
         config.search = self.search.unwrap_or(config.search);
         let mut engine = Engine::new(config)?;
         engine.prepare(position.rule());
-        let analysis = engine.search(&position, &request, &StopFlag::new(), &mut |news| {
+        let answer = self.question.answer(&mut engine, &position, &request, &mut |news| {
             if let (Progress::Iteration(so_far), false) = (news, self.format.json) {
                 note(line_text(&so_far.lines[0]));
             }
         })?;
-        self.report(&position, &analysis)
+        self.report(&position, answer)
     }
 
     fn request(&self, position: &Position) -> anyhow::Result<Request> {
@@ -92,26 +97,34 @@ impl Analyze {
         })
     }
 
-    fn report(&self, position: &Position, analysis: &Analysis<Move>) -> anyhow::Result<()> {
+    fn report(&self, position: &Position, answer: study::Answer) -> anyhow::Result<()> {
+        let study::Answer { analysis, shown_lines, extra, remarks } = answer;
+        let opening = Opening::of(position).filter(|_| position.rule() == Rule::Renju);
         let best = analysis.best_move();
         let reason = reason(position, best);
         let lines = analysis.lines.iter();
-        let json = json!({
+        let mut json = json!({
             "best": best.to_string(),
             "reason": reason,
             "to_move": position.to_move().to_string(),
+            "opening": opening.map(opening_json),
             "nodes": analysis.nodes,
             "nodes_per_second": analysis.nodes_per_second(),
             "milliseconds": analysis.elapsed.as_millis() as u64,
             "lines": lines.clone().map(|line| line_json(position, line)).collect::<Vec<_>>(),
         });
+        if let Some((key, value)) = extra {
+            json[key] = value;
+        }
         let text = format!(
-            "{}\n{}\nbest {best} ({}), {} nodes in {} ms",
+            "{}{}\n{}\nbest {best} ({}), {} nodes in {} ms{}",
             describe(position),
-            lines.map(line_text).collect::<Vec<_>>().join("\n"),
+            opening.map_or_else(String::new, |opening| format!(", opening {opening}")),
+            lines.take(shown_lines).map(line_text).collect::<Vec<_>>().join("\n"),
             reason.replace('_', " "),
             analysis.nodes,
             analysis.elapsed.as_millis(),
+            remarks.iter().map(|remark| format!("\n{remark}")).collect::<String>(),
         );
         self.format.print(&json, text)
     }
@@ -119,6 +132,10 @@ impl Analyze {
 
 fn reason(position: &Position, next: Move) -> &'static str {
     next.point().map_or("pass", |point| explain(position, point).reason.name())
+}
+
+pub fn opening_json(opening: Opening) -> Value {
+    json!({ "code": opening.code, "name": opening.name, "kanji": opening.kanji })
 }
 
 fn line_json(position: &Position, line: &Line<Move>) -> Value {

@@ -8,10 +8,12 @@ mod doctor;
 mod eval;
 mod forbidden;
 mod hex;
+mod review;
 mod selfplay;
 #[cfg(feature = "serve")]
 mod serve;
 mod shogi;
+mod solve;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -20,6 +22,8 @@ pub enum Command {
     Analyze(analyze::Analyze),
     Eval(eval::Eval),
     Forbidden(forbidden::Forbidden),
+    Solve(solve::Solve),
+    Review(review::Review),
     Convert(convert::Convert),
     Hex(hex::Hex),
     Arena(arena::Arena),
@@ -37,6 +41,8 @@ impl Command {
             Command::Analyze(command) => command.run(),
             Command::Eval(command) => command.run(),
             Command::Forbidden(command) => command.run(),
+            Command::Solve(command) => command.run(),
+            Command::Review(command) => command.run(),
             Command::Convert(command) => command.run(),
             Command::Hex(command) => command.run(),
             Command::Arena(command) => command.run(),

@@ -9,6 +9,7 @@ mod pbrain;
 #[cfg(feature = "serve")]
 mod serve;
 mod shogi;
+mod study;
 
 use std::io::Write;
 use std::path::Path;

@@ -292,6 +292,13 @@ impl Board {
         self.toggle_empty(step.point);
     }
 
+    /// Hands the turn over. A second pass takes it back, and must come before any earlier move is
+    /// undone.
+    #[inline]
+    pub fn pass(&mut self) {
+        self.to_move = !self.to_move;
+    }
+
     /// Looks at the board as it would be with a stone of either colour on the empty `point`.
     pub fn with_stone<T>(
         &mut self,

@@ -1,4 +1,4 @@
-use kifune_core::{Analysis, Limits, Progress, SearchKind, StopFlag};
+use kifune_core::{Analysis, Limits, Progress, Score, SearchKind, StopFlag};
 use kifune_gomoku::{Move, Point, Position, Rule, SwapChoice, SwapRule};
 
 /// Shown to the manager after `ERROR`.
@@ -38,6 +38,29 @@ pub trait Brain: Send {
         stop: &StopFlag,
         progress: &mut dyn FnMut(Progress<Move>),
     ) -> Result<Analysis<Move>, BrainError>;
+
+    /// A line for every legal move, in which those that lose by force have a proven score.
+    fn defences(
+        &mut self,
+        position: &Position,
+        query: &Query,
+        stop: &StopFlag,
+        progress: &mut dyn FnMut(Progress<Move>),
+    ) -> Result<Analysis<Move>, BrainError> {
+        self.search(position, &Query { lines: Point::SLOTS, ..query.clone() }, stop, progress)
+    }
+
+    /// Lines that start with one stone, or with two, after which the score is near `target`.
+    fn balance(
+        &mut self,
+        _position: &Position,
+        _stones: usize,
+        _target: Score,
+        _query: &Query,
+        _stop: &StopFlag,
+    ) -> Result<Analysis<Move>, BrainError> {
+        Err("this engine does not look for balanced moves".into())
+    }
 
     /// Decides one stage of an opening rule.
     fn open(

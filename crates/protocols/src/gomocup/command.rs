@@ -1,5 +1,6 @@
 //! From lines of text to commands. Nothing here knows the state of the game.
 
+use kifune_core::Score;
 use kifune_gomoku::{Move, Point, Size};
 
 use super::info::Info;
@@ -28,6 +29,11 @@ pub enum Command {
     SetBoard(Vec<(Move, Owner)>),
     Swap2Board(Vec<Point>),
     BestLines(usize),
+    Defences,
+    Balance {
+        stones: usize,
+        target: Score,
+    },
     Block(Vec<Point>),
     Unblock(Vec<Point>),
     UnblockAll,
@@ -165,6 +171,9 @@ fn one_line_command(keyword: &str, arguments: &[&str]) -> Result<Option<Command>
         "YXSHOWFORBID" => bare(Command::Inquiry(Inquiry::Forbidden))?,
         "YXBLOCKRESET" => bare(Command::UnblockAll)?,
         "YXHASHCLEAR" => bare(Command::ClearHash)?,
+        "YXSEARCHDEFEND" => bare(Command::Defences)?,
+        "YXBALANCEONE" => Command::Balance { stones: 1, target: parse_target(&argument)? },
+        "YXBALANCETWO" => Command::Balance { stones: 2, target: parse_target(&argument)? },
         "YXNBEST" => match argument.parse() {
             Ok(lines @ 1..) => Command::BestLines(lines),
             _ => return Err(format!("expected a number from 1, but found {}", quote(&argument))),
@@ -194,6 +203,11 @@ fn parse_size(text: &str) -> Result<Size, String> {
         return Err(format!("only square boards are supported, not {}", quote(text)));
     }
     width.parse().map_err(|_| format!("the size must be from 5 to 22, not {}", quote(width)))
+}
+
+fn parse_target(text: &str) -> Result<Score, String> {
+    let number = if text.is_empty() { Ok(0) } else { text.parse() };
+    number.map(Score::estimate).map_err(|_| format!("expected a score, but found {}", quote(text)))
 }
 
 fn parse_move(text: &str) -> Result<Move, String> {

@@ -4,7 +4,7 @@ use std::io;
 use std::thread;
 use std::time::Instant;
 
-use kifune_core::{Limits, StopFlag};
+use kifune_core::{Analysis, Limits, Progress, Score, StopFlag};
 use kifune_gomoku::{Move, Point, PointSet, Position, Size, SwapChoice, SwapRule};
 
 use super::command::Command;
@@ -105,6 +105,8 @@ impl<'a, 'b> Session<'a, 'b> {
             }
             Command::Board(entries) => self.reply(Game::from_board(self.game()?.size, &entries))?,
             Command::BestLines(lines) => self.search(self.game()?, lines)?,
+            Command::Defences => self.defences(self.game()?)?,
+            Command::Balance { stones, target } => self.balance(self.game()?, stones, target)?,
             Command::Swap2Board(stones) => self.swap2(&stones)?,
             Command::SetBoard(entries) => {
                 let game = Game::from_board(self.game()?.size, &entries);
@@ -170,18 +172,57 @@ impl<'a, 'b> Session<'a, 'b> {
     }
 
     fn search(&mut self, game: Game, lines: usize) -> Result<(), Failure> {
+        let analysis = self.analyse(&game, lines, |brain, position, query, stop, progress| {
+            brain.search(position, query, stop, progress)
+        })?;
+        self.place(game, &[analysis.best_move()])
+    }
+
+    fn defences(&mut self, game: Game) -> Result<(), Failure> {
+        let analysis = self.analyse(&game, 1, |brain, position, query, stop, progress| {
+            brain.defences(position, query, stop, progress)
+        })?;
+        for line in analysis.lines.iter().filter(|line| line.score.is_loss()) {
+            self.log.say(format_args!("MESSAGE REALTIME LOSE {}", Pair(line.moves[0])))?;
+        }
+        self.place(game, &[analysis.best_move()])
+    }
+
+    fn balance(&mut self, game: Game, stones: usize, target: Score) -> Result<(), Failure> {
+        let analysis = self.analyse(&game, 1, |brain, position, query, stop, progress| {
+            let analysis = brain.balance(position, stones, target, query, stop)?;
+            progress(Progress::Iteration(&analysis));
+            Ok(analysis)
+        })?;
+        self.place(game, &analysis.lines[0].moves[..stones])
+    }
+
+    /// Puts a question to the brain, and logs its progress and its summary.
+    fn analyse(
+        &mut self,
+        game: &Game,
+        lines: usize,
+        ask: impl Send
+        + FnOnce(
+            &mut dyn Brain,
+            &Position,
+            &Query,
+            &StopFlag,
+            &mut dyn FnMut(Progress<Move>),
+        ) -> Result<Analysis<Move>, BrainError>,
+    ) -> Result<Analysis<Move>, Failure> {
         let position = game.live_position(self.settings.rule())?;
         let query = self.query(&position, lines)?;
         let (log, size, detail) = (self.log, game.size, self.settings.detail);
         let analysis = self.think(self.settings.patience(), &position, |brain, stop| {
-            brain.search(&position, &query, stop, &mut |news| {
+            ask(brain, &position, &query, stop, &mut |news| {
                 if log.progress(news, size, detail).is_err() {
                     stop.stop();
                 }
             })
         })?;
         log.summary(&analysis)?;
-        self.place(game, &[analysis.best_move()])
+        Ok(analysis)
     }
 
     fn swap2(&mut self, stones: &[Point]) -> Result<(), Failure> {

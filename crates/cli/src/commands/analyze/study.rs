@@ -1,0 +1,119 @@
+//! The questions that `analyze` answers beside "what is best?".
+
+use anyhow::Context;
+use kifune_core::{Analysis, Line, Progress, Score, StopFlag};
+use kifune_gomoku::{Move, Point, Position};
+use kifune_gomoku_engine::study::{Balance, Defences, Objection, Stones, WhyNot};
+use kifune_gomoku_engine::{Engine, Request};
+use serde_json::{Value, json};
+
+use super::{count_up_to, line_json};
+use crate::output::percent;
+use crate::proof::{names, proof_json};
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Question {
+    /// Show what is wrong with a move
+    #[arg(long, value_name = "POINT", conflicts_with_all = ["lines", "exclude", "level"])]
+    why_not: Option<Point>,
+    /// List every move that does not lose by force
+    #[arg(long, alias = "defenses", conflicts_with_all = ["lines", "level"])]
+    defences: bool,
+    /// The N best fifth moves, of which no two are symmetric
+    #[arg(long, value_name = "N", value_parser = count_up_to(Point::SLOTS), conflicts_with = "lines")]
+    fifth_moves: Option<usize>,
+    /// The 1 move, or 2 moves, after which the game is most even
+    #[arg(long, value_name = "N", value_parser = count_up_to(2), conflicts_with_all = ["lines", "level"])]
+    balance: Option<usize>,
+}
+
+pub struct Answer {
+    pub analysis: Analysis<Move>,
+    /// How many of the lines the text shows.
+    pub shown_lines: usize,
+    /// One more key for the JSON.
+    pub extra: Option<(&'static str, Value)>,
+    pub remarks: Vec<String>,
+}
+
+impl From<Analysis<Move>> for Answer {
+    fn from(analysis: Analysis<Move>) -> Answer {
+        Answer { shown_lines: analysis.lines.len(), analysis, extra: None, remarks: Vec::new() }
+    }
+}
+
+impl Question {
+    pub fn answer(
+        &self,
+        engine: &mut Engine,
+        position: &Position,
+        request: &Request,
+        progress: &mut dyn FnMut(Progress<Move>),
+    ) -> anyhow::Result<Answer> {
+        let stop = &StopFlag::new();
+        Ok(if let Some(point) = self.why_not {
+            let found = engine.why_not(position, point, request.limits, stop);
+            why_not(position, found.context("--why-not")?)
+        } else if self.defences {
+            defences(position, engine.defences(position, request, stop, progress)?)
+        } else if let Some(lines) = self.fifth_moves {
+            let request = Request { lines, ..request.clone() };
+            engine.fifth_moves(position, &request, stop, progress)?.into()
+        } else if let Some(count) = self.balance {
+            let stones = if count == 1 { Stones::One } else { Stones::Two };
+            let balance = Balance { stones, target: Score::DRAW };
+            let analysis = engine.balance(position, balance, request, stop)?;
+            let moves = names(&analysis.lines[0].moves[..count]);
+            let remarks = vec![format!("most balanced: {}", moves.join(" "))];
+            Answer { extra: Some(("balance", json!(moves))), remarks, ..analysis.into() }
+        } else {
+            engine.search(position, request, stop, progress)?.into()
+        })
+    }
+}
+
+fn why_not(position: &Position, found: WhyNot) -> Answer {
+    let WhyNot { objection, line, best, proof, nodes, elapsed } = found;
+    let (point, rival, refutation) = (line.moves[0], best.moves[0], names(&line.moves[1..]));
+    let chances = |line: &Line<Move>| percent(line.score.win_rate());
+    let verdict = match objection {
+        Some(Objection::Forbidden(foul)) => {
+            format!("is forbidden: {}", foul.name().replace('_', " "))
+        }
+        Some(Objection::Loses) => format!("loses by force: {}", refutation.join(" ")),
+        Some(Objection::MissesWin) => format!("misses the forced win at {rival}"),
+        Some(Objection::Worse) => {
+            format!("has {} against {} for {rival}", chances(&line), chances(&best))
+        }
+        None if line.score.is_loss() => "loses, but so does every move".to_owned(),
+        None => "is as good as any move".to_owned(),
+    };
+    let mut json = line_json(position, &line);
+    json["objection"] = json!(objection.map(Objection::name));
+    json["refutation"] = json!(refutation);
+    json["proof"] = json!(proof.as_ref().map(proof_json));
+    let lines = if point == rival { vec![best] } else { vec![best, line] };
+    let remarks = vec![format!("{point} {verdict}")];
+    Answer { extra: Some(("why_not", json)), remarks, ..Analysis { lines, nodes, elapsed }.into() }
+}
+
+fn defences(position: &Position, found: Defences) -> Answer {
+    let Defences { threat, threat_line, holding, certain, analysis } = found;
+    let (threat_line, holding) = (names(threat_line), names(holding));
+    let opponent = !position.to_move();
+    let remarks = match (&threat, holding.is_empty()) {
+        (_, true) => vec!["no move holds".to_owned()],
+        (None, _) => {
+            vec![format!("no threat by {opponent} was found; {} moves hold", holding.len())]
+        }
+        (Some(threat), _) => vec![
+            format!("{opponent} threatens a {}: {}", threat.mode(), threat_line.join(" ")),
+            format!("moves that hold: {}", holding.join(" ")),
+        ],
+    };
+    let shown_lines = holding.len().clamp(1, 30);
+    let json =
+        json!({ "threat": threat_line, "holding": holding, "certain": names(certain.iter()) });
+    Answer { analysis, shown_lines, extra: Some(("defences", json)), remarks }
+}

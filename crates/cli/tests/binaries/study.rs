@@ -1,0 +1,78 @@
+//! `solve`, `review`, and the questions of `analyze` and the protocol.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::{KIFUNE, PBRAIN, kifune, run};
+
+/// Black has an open three, and White is to move.
+const THREE: &str = "h8a1i8a3j8";
+/// White ignores that three, and Black overlooks the open four before making it.
+const GAME: &str = "h8a1i8a3j8o15o1o13k8g8l8";
+
+#[test]
+fn solve_gives_a_line_and_a_proof_or_says_why_not() {
+    let report =
+        kifune("solve --rule renju --black f8g8h9h10c3 --white d4e5f6 --to-move white --json");
+    let report = report.json();
+    assert_eq!((&report["result"], &report["line"]), (&json!("win"), &json!(["g7", "h8"])));
+    assert_eq!(report["proof"][0], json!({ "move": "g7", "threat": 1, "replies": {} }));
+    assert_eq!(kifune("solve h8h9 --mode vcf --json").json()["result"], "none");
+    assert_eq!(kifune("solve h8h9i9g7i7i8j7j9 --nodes 5 --json").json()["result"], "unknown");
+    kifune("solve h8 --mode quick").assert_fails(2, "use vcf or vct");
+}
+
+#[test]
+fn analyze_answers_the_other_questions() {
+    let ask = |question: &str| kifune(&format!("analyze {question} --nodes 40000 --json"));
+    let why_not = &ask(&format!("{THREE} --why-not l8")).json()["why_not"];
+    assert_eq!((&why_not["objection"], &why_not["refutation"][0]), (&json!("loses"), &json!("g8")));
+    let holding = &ask(&format!("{THREE} --defences")).json()["defences"]["holding"];
+    assert!([json!(["g8", "k8"]), json!(["k8", "g8"])].contains(holding), "{holding}");
+    let fifth = ask("h8h9h6h7 --rule renju --fifth-moves 3").json();
+    assert_eq!(fifth["opening"]["name"], "Zuisei");
+    assert_eq!(fifth["lines"].as_array().unwrap().len(), 3);
+    assert_eq!(ask("h8h9h6 --balance 2").json()["balance"].as_array().unwrap().len(), 2);
+    ask("h8 --why-not h8").assert_fails(1, "h8 is already taken");
+    ask("h8 --fifth-moves 2").assert_fails(1, "four stones, not 1");
+    ask("h8 --defences --balance 1").assert_fails(2, "cannot be used with");
+}
+
+#[test]
+fn review_takes_a_folder_and_writes_sgf_that_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let kifune = |arguments| run(KIFUNE, arguments, folder.path(), b"");
+    fs::create_dir(folder.path().join("games")).unwrap();
+    fs::write(folder.path().join("game.txt"), GAME).unwrap();
+    kifune("convert game.txt games/b.psq --json").json();
+    let review = kifune("review games --skip 5 --nodes 20000 --output out.sgf --json");
+    assert!(review.stderr.contains("6/6 moves"), "{}", review.stderr);
+    let missed = &review.json()["games"][0]["moves"][1];
+    assert_eq!((&missed["number"], &missed["move"]), (&json!(7), &json!("o1")));
+    assert_eq!((&missed["mark"], &missed["finding"]["win"]), (&json!("missed_win"), &json!("vcf")));
+    let sgf = fs::read_to_string(folder.path().join("out.sgf")).unwrap();
+    assert!(sgf.contains("missed win: Black could have won by continuous fours"), "{sgf}");
+    let again = kifune("convert out.sgf - --to moves");
+    assert_eq!(again.stdout.trim(), GAME);
+    assert!(again.stderr.contains("1 variation left out"), "{}", again.stderr);
+    kifune("review games --output out.sgf").assert_fails(1, "already exists");
+
+    fs::write(folder.path().join("games/a.sgf"), "(;B[hh").unwrap();
+    let partly = kifune("review games --skip 9 --nodes 100");
+    partly.assert_fails(1, "a.sgf: line 1, column 4");
+    assert!(partly.stdout.contains("b.psq, game 1"), "{}", partly.stdout);
+}
+
+#[test]
+fn the_protocol_scans_defences_and_balances() {
+    let script = "START 15\nINFO max_node 40000\n\
+                  YXBOARD 7,7,2 0,0,1 8,7,2 0,2,1 9,7,2 DONE\nYXSEARCHDEFEND\n\
+                  START 15\nYXBALANCEONE 0\nYXBALANCETWO -50\nYXBALANCEONE even\n";
+    let output = run(PBRAIN, "", tempfile::tempdir().unwrap().path(), script.as_bytes()).stdout;
+    let answers: Vec<_> = output.lines().filter(|line| !line.starts_with("MESSAGE")).collect();
+    let ["OK", "6,7" | "10,7", "OK", one, two, error] = answers[..] else { panic!("{answers:?}") };
+    assert_eq!([one, two].map(|answer| answer.split(' ').count()), [1, 2]);
+    assert!(error.starts_with("ERROR YXBALANCEONE: expected a score"), "{error}");
+    assert_eq!(output.matches("MESSAGE REALTIME LOSE").count(), 225 - 5 - 2);
+}

@@ -1,0 +1,143 @@
+//! Goes over a game and marks its mistakes, missed wins and turning point.
+
+mod finding;
+
+use kifune_core::{Limits, Line, Score, StopFlag};
+use kifune_gomoku::{Colour, Move, Position};
+
+pub use finding::{Cause, Finding, Mark, WinKind};
+
+use crate::solver::{Proof, Solver};
+use crate::study::purse::{Purse, preceded, proof_line};
+use crate::{Engine, SearchError};
+
+/// A side that still has this win rate has not lost the game yet.
+const FIGHTING_CHANCE: f64 = 0.3;
+/// The solver gets one part in so many of each move's limits.
+const SOLVER_SHARE: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Review {
+    pub moves: Vec<ReviewedMove>,
+    /// The index in `moves` of the error from which the side that ends up behind never recovered.
+    pub turning_point: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReviewedMove {
+    /// From 1, in the game's moves since its set-up.
+    pub number: usize,
+    pub colour: Colour,
+    pub played: Move,
+    /// What the mover could have had.
+    pub before: Score,
+    /// What the mover has after this move.
+    pub after: Score,
+    pub finding: Option<Finding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReviewError {
+    #[error("the review was stopped")]
+    Stopped,
+    #[error(transparent)]
+    Search(#[from] SearchError),
+}
+
+/// Best play from one position.
+struct Outlook {
+    line: Line<Move>,
+    /// The solver's win for the side to move. If there is one, `line` starts as it does.
+    proof: Option<Proof>,
+}
+
+impl Engine {
+    /// Judges the moves of `game` but for the first `skipped`, which may be an imposed opening.
+    /// `limits` are for each move. `progress` hears how many moves are done, and of how many.
+    ///
+    /// It works from the last move back, so that what the game showed later counts in judging
+    /// what came before.
+    pub fn review(
+        &mut self,
+        game: &Position,
+        skipped: usize,
+        limits: Limits,
+        stop: &StopFlag,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Review, ReviewError> {
+        let (mut position, mut solver) = (game.clone(), Solver::new());
+        let total = game.moves().len().saturating_sub(skipped);
+        let mut moves = Vec::with_capacity(total);
+        let mut purse = Purse::new(limits, stop);
+        let mut later = match prove(&mut solver, &position, &mut purse) {
+            Some(won) => won,
+            None => Outlook { line: purse.best_line(self, &position, 1)?, proof: None },
+        };
+        while moves.len() < total
+            && let Some(played) = position.undo()
+        {
+            progress(moves.len(), total);
+            let actual = Outlook { line: preceded(played, later.line), proof: later.proof };
+            let best =
+                self.best_outlook(&mut solver, &position, &actual, Purse::new(limits, stop))?;
+            if stop.is_stopped() {
+                return Err(ReviewError::Stopped);
+            }
+            let is_best = best.line.moves[0] == played;
+            moves.push(ReviewedMove {
+                number: position.moves().len() + 1,
+                colour: position.to_move(),
+                played,
+                before: best.line.score,
+                after: if is_best { best.line.score } else { actual.line.score },
+                finding: if is_best { None } else { Finding::of(&position, &actual, &best) },
+            });
+            later = best;
+        }
+        progress(total, total);
+        moves.reverse();
+        Ok(Review { turning_point: turning_point(&moves), moves })
+    }
+
+    /// The move that was played has been judged by its sequel, so only the others are searched.
+    fn best_outlook(
+        &mut self,
+        solver: &mut Solver,
+        position: &Position,
+        actual: &Outlook,
+        mut purse: Purse,
+    ) -> Result<Outlook, SearchError> {
+        if let Some(won) = prove(solver, position, &mut purse) {
+            return Ok(won);
+        }
+        let kept = Outlook { line: actual.line.clone(), proof: None };
+        if actual.line.score.is_win() {
+            return Ok(kept);
+        }
+        let played = Vec::from_iter(actual.line.moves[0].point());
+        let other = match purse.search(self, position, &played, 1) {
+            Err(SearchError::AllExcluded) => return Ok(kept),
+            other => other?.lines.swap_remove(0),
+        };
+        let is_better =
+            other.score > actual.line.score || played.iter().any(|&p| !position.is_legal(p));
+        Ok(if is_better { Outlook { line: other, proof: None } } else { kept })
+    }
+}
+
+fn prove(solver: &mut Solver, position: &Position, purse: &mut Purse) -> Option<Outlook> {
+    let proof = purse.solve(solver, position, purse.solver_share(SOLVER_SHARE)).proof()?.clone();
+    Some(Outlook { line: proof_line(position, &proof), proof: Some(proof) })
+}
+
+fn turning_point(moves: &[ReviewedMove]) -> Option<usize> {
+    let last =
+        moves.last().filter(|last| (last.after.win_rate() - 0.5).abs() > 0.5 - FIGHTING_CHANCE)?;
+    let loser = if last.after < Score::DRAW { last.colour } else { !last.colour };
+    let errors = moves.iter().enumerate().filter(|(_, m)| m.colour == loser && m.finding.is_some());
+    let last_chance = errors.clone().rfind(|(_, m)| m.before.win_rate() >= FIGHTING_CHANCE);
+    let cost = |reviewed: &ReviewedMove| reviewed.before.win_rate() - reviewed.after.win_rate();
+    let costliest = errors.max_by(|a, b| cost(a.1).total_cmp(&cost(b.1)));
+    last_chance.or(costliest).map(|(index, _)| index)
+}

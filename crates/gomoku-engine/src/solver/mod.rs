@@ -1,0 +1,156 @@
+//! Proves wins by continuous fours (VCF) and by continuous threats (VCT), under every rule.
+//!
+//! ```
+//! use kifune_core::{Limits, StopFlag};
+//! use kifune_gomoku::{Position, Rule, Size};
+//! use kifune_gomoku_engine::solver::{Mode, Solver, check};
+//!
+//! let position = Position::from_moves(Rule::Renju, Size::STANDARD, "h8 g8 i8 a1 j8 a3 k9 a5 k10 o1")?;
+//! let solution = Solver::new().solve(&position, Mode::Vcf, Limits::default(), &StopFlag::new());
+//! let proof = solution.verdict.proof().expect("k8 is a four-three");
+//! assert_eq!((proof.attack().to_string(), proof.plies()), ("k8".to_owned(), 5));
+//! check(&position, proof, Mode::Vcf)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod extraction;
+mod failures;
+mod fours;
+mod graph;
+mod guide;
+mod meter;
+mod proof;
+pub(crate) mod replay;
+#[cfg(test)]
+mod tests;
+mod threats;
+mod zone;
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use kifune_core::{Limits, StopFlag};
+use kifune_gomoku::Position;
+use kifune_gomoku::patterns::Board;
+
+pub use check::{Flaw, ProofError, check};
+use fours::Fours;
+use meter::Meter;
+pub use proof::{Proof, ProofNode};
+use threats::{Killers, Pass, Threats};
+
+use crate::Network;
+
+/// What every move of the attacker must do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// Make a four.
+    Vcf,
+    /// Make a four, or threaten a VCF, as a three does.
+    Vct,
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Mode::Vcf { "vcf" } else { "vct" })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown mode {0:?}: use vcf or vct")]
+pub struct UnknownMode(String);
+
+impl FromStr for Mode {
+    type Err = UnknownMode;
+
+    fn from_str(text: &str) -> Result<Mode, UnknownMode> {
+        let is_named = |mode: &Mode| mode.to_string().eq_ignore_ascii_case(text.trim());
+        [Mode::Vcf, Mode::Vct].into_iter().find(is_named).ok_or_else(|| UnknownMode(text.into()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Win(Proof),
+    /// There is no win of this kind. There may be one that needs a quiet move.
+    None,
+    /// A limit came first.
+    Unknown,
+}
+
+impl Verdict {
+    pub fn proof(&self) -> Option<&Proof> {
+        match self {
+            Verdict::Win(proof) => Some(proof),
+            _ => None,
+        }
+    }
+
+    pub const fn name(&self) -> &'static str {
+        match self {
+            Verdict::Win(_) => "win",
+            Verdict::None => "none",
+            Verdict::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub verdict: Verdict,
+    /// Moves made in search.
+    pub nodes: u64,
+    pub elapsed: Duration,
+}
+
+/// It remembers which moves won, and so is quicker on a position much like the last.
+#[derive(Default)]
+pub struct Solver {
+    fours: Fours,
+    killers: Killers,
+}
+
+impl Solver {
+    pub fn new() -> Solver {
+        Solver::default()
+    }
+
+    /// Looks for a win for the side to move, on one thread. Of the limits, the move time and the
+    /// nodes apply. It also gives up once it holds 1 GiB. A finished game has no win to find.
+    pub fn solve(
+        &mut self,
+        position: &Position,
+        mode: Mode,
+        limits: Limits,
+        stop: &StopFlag,
+    ) -> Solution {
+        let start = Instant::now();
+        let mut meter = Meter::new(start, limits, stop);
+        let verdict = match (position.outcome(), mode) {
+            (Some(_), _) => Verdict::None,
+            (None, Mode::Vcf) => self.fours.solve(&mut Board::new(position), &mut meter, u64::MAX),
+            (None, Mode::Vct) => self.by_threats(Board::new(position), &mut meter),
+        };
+        Solution { verdict, nodes: meter.nodes, elapsed: start.elapsed() }
+    }
+
+    fn by_threats(&mut self, mut board: Board, meter: &mut Meter) -> Verdict {
+        /// A VCF is the plainer win, so it gets a short turn first.
+        const VCF_NODES: u64 = 20_000;
+        if let win @ Verdict::Win(_) = self.fours.solve(&mut board, meter, VCF_NODES) {
+            return win;
+        }
+        // The network only orders the moves. The weights that it gets are fitted to this one.
+        let network = Network::embedded();
+        let mut run = |pass| {
+            Threats::new(&mut board, &network, &mut self.fours, &mut self.killers, meter, pass)
+                .solve()
+        };
+        match run(Pass::Likely) {
+            Verdict::None => run(Pass::Exhaustive),
+            verdict => verdict,
+        }
+    }
+}

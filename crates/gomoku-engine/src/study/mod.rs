@@ -1,0 +1,33 @@
+//! What a player asks of a position beside its best move. Each is a method of [`Engine`].
+//!
+//! Their limits cover the whole question. A stop hastens the answer, and still gives one.
+//!
+//! [`Engine`]: crate::Engine
+
+mod balance;
+mod defences;
+mod openings;
+pub(crate) mod purse;
+mod symmetry;
+mod why_not;
+
+pub use balance::{Balance, Stones};
+pub use defences::Defences;
+pub use openings::Opening;
+pub use symmetry::symmetric_twins;
+pub use why_not::{Objection, WhyNot};
+
+use kifune_gomoku::MoveError;
+
+use crate::SearchError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StudyError {
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    #[error("a fifth move follows four stones, not {0}")]
+    NotFourStones(usize),
+    #[error(transparent)]
+    Search(#[from] SearchError),
+}
