@@ -92,7 +92,7 @@ class StoneBoard(Generic[_Native]):
 
     def legal_mask(self) -> NDArray[np.bool_]:
         """Where the side to move may put a stone."""
-        return self._array(self._native.legal_mask()) != 0
+        return self._array(self._native.legal_mask()).astype(np.bool_)
 
     def stones(self) -> NDArray[np.uint8]:
         """0 for an empty point, 1 for Black's stone and 2 for White's."""

@@ -88,7 +88,7 @@ def batches(
 ) -> Iterator[Batch]:
     """`symmetries` says how to turn or mirror each sample of `order`."""
     symmetries = torch.zeros_like(order) if symmetries is None else symmetries
-    for indices, turns in zip(order.split(size), symmetries.split(size), strict=True):
-        arrays = samples.batch(indices.tolist(), turns.tolist())
+    for start in range(0, len(order), size):
+        arrays = samples.batch(order[start:][:size].tolist(), symmetries[start:][:size].tolist())
         kind = PlaneBatch if "planes" in arrays else LineBatch
         yield kind(**{name: torch.from_numpy(array).to(device) for name, array in arrays.items()})

@@ -117,7 +117,7 @@ impl<'a> Log<'a> {
             self.say(format_args!("MESSAGE REALTIME BEST {}", Pair(analysis.best_move())))?;
         }
         if best.visits.is_some() {
-            return self.summary(analysis);
+            return Ok(());
         }
         self.say(format_args!(
             "MESSAGE Depth {} | Eval {} | Time {}ms | {}",
