@@ -37,7 +37,7 @@ def parser() -> argparse.ArgumentParser:
     add("--gate-nodes", type=_within(1), help="default: as --nodes")
     add("--promote-at", type=_share, default=0.52, help="the score in the gate; " + DEFAULT)
 
-    tutorial = commands.add_parser("tutorial", help="teach a small network 9x9 gomoku, in minutes")
+    tutorial = commands.add_parser("tutorial", help="teach a small network 9x9 gomoku")
     for command in (fit, loop):
         command.add_argument(
             "--output", required=True, type=Path, help="a folder; the same command resumes"

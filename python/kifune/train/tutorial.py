@@ -22,7 +22,7 @@ TEACHER = Game("freestyle", SIZE, "alphabeta", 500)
 TEACHER_GAMES = 1600
 PUPIL = Game("freestyle", SIZE, "mcts", 32)
 GENERATIONS, GAMES_A_GENERATION = 3, 600
-MATCH_GAMES = 200
+GATE_GAMES, MATCH_GAMES = 50, 200
 SHOWN = "e5 d4 f5 d5 d6 c4"
 
 
@@ -50,7 +50,9 @@ def run(folder: Path, stages: Stages, device: torch.device) -> dict[str, Any]:
 
     _say("3. Reinforcement: the same untrained network learns from its own MCTS games alone.")
     settings = Settings(3, 128, 0.01, device, 0)
-    recipe = loop.Recipe([PUPIL], GAMES_A_GENERATION, 100, 2, 50, PUPIL.nodes, 0.5, settings)
+    recipe = loop.Recipe(
+        [PUPIL], GAMES_A_GENERATION, 100, 2, GATE_GAMES, PUPIL.nodes, 0.5, settings
+    )
     reinforcement = folder / "reinforcement"
     loop.run(reinforcement, storage.load_checkpoint(untrained), recipe, GENERATIONS, stages)
 
