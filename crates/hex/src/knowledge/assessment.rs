@@ -36,7 +36,8 @@ pub struct Assessment {
 ///
 /// let position = Position::from_moves(Size::square(5)?, false, "c2")?;
 /// let captured = &assess(&position).captured[kifune_core::Colour::Black];
-/// assert_eq!(format!("{captured:?}"), "[c1, d1]");
+/// // The two cells above the stone, and with those the corner, where a2 and b2 answer each other.
+/// assert_eq!(format!("{captured:?}"), "[a1, b1, c1, d1, a2, b2]");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn assess(position: &Position) -> Assessment {

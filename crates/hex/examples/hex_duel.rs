@@ -1,6 +1,6 @@
 //! Paired games between two policies on 11x11, each at its own iterations a move:
 //!
-//!     cargo run --release -p kifune-hex --example duel -- rave-ucb:4000 rave-ts:2000 50
+//!     cargo run --release -p kifune-hex --example hex_duel -- rave-ucb:4000 rave-ts:2000 50
 //!
 //! A policy may end in `+knowledge`. The last number counts pairs.
 //! Both games of a pair start from one random first stone.
