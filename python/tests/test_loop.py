@@ -92,11 +92,8 @@ def test_a_killed_ray_node_loses_and_repeats_nothing(train, cluster, monkeypatch
         for key, result in run(self, task, calls):
             seen.append(key)
             # Once every core is taken, the victim is in the middle of a task.
-            if (
-                len(seen) >= 4
-                and victim in started.worker_nodes
-                and not ray.available_resources().get("CPU")
-            ):
+            is_busy = len(seen) >= 4 and not ray.available_resources().get("CPU")
+            if victim in started.worker_nodes and (is_busy or len(seen) >= 20):
                 assert {node["NodeManagerAddress"] for node in ray.nodes()} == {"127.0.0.1"}
                 started.remove_node(victim, allow_graceful=False)
             yield key, result
