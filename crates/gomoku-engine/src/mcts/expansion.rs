@@ -8,14 +8,12 @@ use kifune_gomoku::{Point, PointSet};
 use super::tree::{Draft, Full, Moves, Node, Rest};
 use super::walker::Walker;
 use crate::network::{ACTIVATION_UNIT, Rated};
+use crate::search::ROOT_VCF_BUDGET;
 use crate::tactics::vcf::Vcf;
 use crate::tactics::{defences, is_foul, stencil};
 
 /// Less likely moves are listed only when all of these have been proven not to win.
 const WIDTH: usize = 20;
-/// With fewer stones than this, an empty centre is as good as any point near them.
-const OPENING_STONES: usize = 4;
-const ROOT_VCF_BUDGET: u64 = 200;
 
 impl Walker<'_> {
     /// The board must be at `node`, as for every method here.
@@ -81,11 +79,8 @@ impl Walker<'_> {
 
     /// A move that must not depend on the policy to be noticed.
     fn favoured_point(&mut self) -> Option<Point> {
-        let centre = self.board.size().centre();
-        let is_open =
-            self.job.position.stones().count() < OPENING_STONES && !self.near.contains(centre);
         let win = Vcf::search(&mut self.board, &mut 0, ROOT_VCF_BUDGET);
-        win.map(|win| win.first).or(is_open.then_some(centre))
+        win.map(|win| win.first).or(self.job.open_centre())
     }
 
     fn likely_points(&mut self) -> (PointSet, Rest) {

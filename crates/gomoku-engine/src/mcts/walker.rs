@@ -7,7 +7,6 @@ use kifune_gomoku::{Point, PointSet};
 use super::tree::{Draft, Edge, Full, Node, Rest, Tree, Value};
 use crate::network::{Evaluator, Outlook, Rated};
 use crate::search::Job;
-use crate::tactics::stencil;
 use crate::tactics::vcf::Vcf;
 
 pub struct Walker<'a> {
@@ -39,14 +38,13 @@ enum Judgement {
 impl<'a> Walker<'a> {
     pub fn new(job: &'a Job<'a>, tree: &'a Tree) -> Walker<'a> {
         let board = Board::new(job.position);
-        let stencils = job.position.stones().map(|(point, _)| stencil::near(point));
         Walker {
             job,
             tree,
             evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board),
             board,
             is_convolutional: job.config.network.is_convolutional(),
-            near: stencils.reduce(|a, b| a | b).unwrap_or_default(),
+            near: job.near_stones(),
             line: Vec::new(),
             longest_line: 0,
             is_full: false,

@@ -12,7 +12,7 @@ use crate::tactics::vcf::Vcf;
 
 /// Shallower scores swing too much for a narrow window to pay.
 const ASPIRATION_DEPTH: u32 = 5;
-const ROOT_VCF_BUDGET: u64 = 200;
+pub const ROOT_VCF_BUDGET: u64 = 200;
 /// Iterations spent on a shorter win, or a longer defence, once the result is proven.
 const ITERATIONS_AFTER_PROOF: u32 = 4;
 

@@ -16,6 +16,7 @@ mod tests;
 mod threads;
 mod worker;
 
+pub use deepening::ROOT_VCF_BUDGET;
 pub use params::{ParamError, Params};
 pub use threads::{Finish, Job, STACK_BYTES, run};
 

@@ -12,7 +12,10 @@ use super::proof_line;
 use super::table::Table;
 use super::worker::Worker;
 use crate::Config;
+use crate::tactics::stencil;
 
+/// With this many stones there is a fight, and leaving it for the centre loses a move.
+const OPENING_STONES: usize = 4;
 /// Room for the deepest line and a VCF search at its end, also in an unoptimised build.
 pub const STACK_BYTES: usize = 4 << 20;
 
@@ -32,6 +35,18 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
+    pub fn near_stones(&self) -> PointSet {
+        let stencils = self.position.stones().map(|(point, _)| stencil::near(point));
+        stencils.reduce(|a, b| a | b).unwrap_or_default()
+    }
+
+    /// The centre, if the first stones have left it alone.
+    pub fn open_centre(&self) -> Option<Point> {
+        let centre = self.position.size().centre();
+        let is_opening = self.position.stones().count() < OPENING_STONES;
+        (is_opening && !self.near_stones().contains(centre)).then_some(centre)
+    }
+
     pub fn announce_budget(&self, progress: &mut dyn FnMut(Progress<Move>)) -> Option<Budget> {
         let empty_points = self.position.size().get().pow(2) - self.position.stones().count();
         let budget = Budget::new(&self.limits, empty_points);

@@ -14,8 +14,6 @@ use crate::tactics::stencil;
 
 /// Nodes between looks at the clock and the stop flag: well under a millisecond.
 const CHECK_INTERVAL: u64 = 256;
-/// With this many stones there is a fight, and leaving it for the centre loses a move.
-const OPENING_STONES: usize = 4;
 
 /// What belongs to one ply of the current line.
 #[derive(Clone, Default)]
@@ -55,11 +53,8 @@ impl<'a> Worker<'a> {
         let job = team.job;
         let board = Board::new(job.position);
         let mut frames = vec![Frame::default(); MAX_PLY + 2];
-        let stones = job.position.stones().map(|(point, _)| stencil::near(point));
-        frames[0].near = stones.reduce(|a, b| a | b).unwrap_or_default();
-        let centre = board.size().centre();
-        let is_opening = job.position.stones().count() < OPENING_STONES;
-        let open_centre = (is_opening && !frames[0].near.contains(centre)).then_some(centre);
+        let open_centre = job.open_centre();
+        frames[0].near = job.near_stones();
         frames[0].near.extend(open_centre);
         Worker {
             team,
