@@ -67,7 +67,7 @@ class Analysis:
     best: str
     reason: str
     lines: tuple[Line, ...]
-    """Best first."""
+    """Best first. Later lines may be shallower, and then show a higher rate."""
     nodes: int
     seconds: float
 

@@ -186,7 +186,7 @@ REFUSED = [
     (lambda b: b.to_hcpe("7g7f", game_result=0), ValueError, "illegal"),
     (lambda b: b.to_hcpe(int(Move.from_usi("8h2b+")), 0, 0), ValueError, "move code of psv"),
     (lambda b: b.to_hcpe(1 << 16, 0, 0), ValueError, "16-bit"),
-    (lambda b: b.to_hcpe(None, 40_000, 0), OverflowError, None),
+    (lambda b: b.to_hcpe(None, 40_000, 0), OverflowError, "score must be from"),
     (lambda b: Board("4k4/9/9/9/9/9/9/9/9 b - 1").to_hcp(), ValueError, "black has no king"),
     (lambda b: b.perft(10_000), ValueError, "up to 20"),
 ]

@@ -228,7 +228,7 @@ impl Board {
         &self,
         py: Python<'py>,
         best_move: Option<&Bound<PyAny>>,
-        score: i16,
+        score: i64,
         game_result: Option<&Bound<PyAny>>,
         out: Option<&Bound<PyAny>>,
     ) -> Packed<'py> {
@@ -236,7 +236,12 @@ impl Board {
         let result = game_result.ok_or_else(|| value_error("game_result is required for hcpe"))?;
         let outcome = arguments::outcome(result, layout, position.turn())?;
         let best = stored_move(best_move, layout, position)?;
-        self.record(py, layout, &Annotation { best, eval: score, outcome, ply: 1 }, out)
+        self.record(
+            py,
+            layout,
+            &Annotation { best, eval: stored_eval(score)?, outcome, ply: 1 },
+            out,
+        )
     }
 
     /// `game_result` is 1, 0 or -1 for the side to move, or a name as for `to_hcpe`; by default a
@@ -246,7 +251,7 @@ impl Board {
         &self,
         py: Python<'py>,
         mv: Option<&Bound<PyAny>>,
-        score: i16,
+        score: i64,
         game_result: Option<&Bound<PyAny>>,
         game_ply: Option<u32>,
         out: Option<&Bound<PyAny>>,
@@ -259,7 +264,7 @@ impl Board {
         let ply = u16::try_from(game_ply.unwrap_or(position.ply()))
             .map_err(|_| value_error("psv holds move numbers up to 65535"))?;
         let best = stored_move(mv, layout, position)?;
-        self.record(py, layout, &Annotation { best, eval: score, outcome, ply }, out)
+        self.record(py, layout, &Annotation { best, eval: stored_eval(score)?, outcome, ply }, out)
     }
 
     fn copy(&self) -> Board {
@@ -291,4 +296,13 @@ fn perft(position: &Position, depth: u32) -> PyResult<u64> {
         leaves += perft(&after, depth - 1)?;
     }
     Ok(leaves)
+}
+
+fn stored_eval(score: i64) -> PyResult<i16> {
+    let refusal = |_| {
+        pyo3::exceptions::PyOverflowError::new_err(format!(
+            "score must be from -32768 to 32767, not {score}"
+        ))
+    };
+    i16::try_from(score).map_err(refusal)
 }

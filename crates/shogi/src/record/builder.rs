@@ -62,9 +62,14 @@ impl Builder {
         self.record.lines.last().is_some_and(|line| line.ending.is_some())
     }
 
+    /// Whether the line has had neither an ending nor an illegal move.
+    pub fn is_open(&self) -> bool {
+        self.foul.is_none() && !self.has_ended()
+    }
+
     /// The move that times and evals now belong to.
     pub fn entry(&mut self) -> Option<&mut Entry> {
-        let is_open = self.foul.is_none() && !self.has_ended();
+        let is_open = self.is_open();
         self.line().moves.last_mut().filter(|_| is_open)
     }
 
@@ -99,7 +104,7 @@ impl Builder {
     }
 
     pub fn comment(&mut self, text: &str) {
-        let is_closing = self.foul.is_some() || self.has_ended();
+        let is_closing = !self.is_open();
         let line = self.line();
         let comments = match line.moves.last_mut() {
             _ if is_closing => &mut line.closing_comments,

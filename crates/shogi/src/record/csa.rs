@@ -215,7 +215,8 @@ fn ending(word: &str) -> Option<(Ending, Verdict)> {
 /// `REASON:BLACK win:WHITE lose`, the only place where the server records some endings.
 fn summary(text: &str) -> Option<(Ending, Verdict)> {
     let (reason, players) = text.split_once(':')?;
-    let verdict = match players.rsplit_once(' ')?.1 {
+    // Only White's word counts, so that a line which is cut after Black's says nothing.
+    let verdict = match players.rsplit_once(':')?.1.rsplit_once(' ')?.1 {
         "win" => Verdict::Winner(Colour::White),
         "lose" => Verdict::Winner(Colour::Black),
         "draw" => Verdict::Drawn,

@@ -26,7 +26,7 @@ pub fn next_game<'a>(
     while let Some(&source) = lines.peek() {
         let line = KifLine::of(source.text);
         stage = match line {
-            KifLine::Header("終了日時", _) => stage,
+            KifLine::Header("終了日時" | "終局時刻", _) => stage,
             KifLine::Header(..) | KifLine::Row | KifLine::MovesTitle if stage >= Stage::Moves => {
                 break;
             }
@@ -66,6 +66,7 @@ fn read_game(
     let first_number = first_move.and_then(split_number).filter(|_| diagram.has_board());
     let numbered_from = first_number.map_or(1, |(number, _)| number);
     let preamble_end = lines.last().map_or(last, |(source, _)| source);
+    let has_board = diagram.has_board();
     let start = diagram.finish(first_move.and_then(|text| text.chars().find_map(mark)));
     let start = start.map_err(|cause| preamble_end.error(cause))?;
 
@@ -73,6 +74,7 @@ fn read_game(
     let mut reader = Reader {
         builder: Builder::new(start, preamble),
         numbered_from: numbered_from as usize,
+        has_board,
         analysis: analysis.filter(|eval| eval.is_analysis).map(|eval| eval.value),
         has_own_eval: false,
     };
@@ -131,6 +133,7 @@ fn seconds(text: &str) -> Option<f64> {
 struct Reader {
     builder: Builder,
     numbered_from: usize,
+    has_board: bool,
     /// An eval of the current position, for the next move to take if it brings none.
     analysis: Option<i32>,
     has_own_eval: bool,
@@ -138,8 +141,15 @@ struct Reader {
 
 impl Reader {
     fn read(&mut self, source: &Source, line: KifLine) -> Result<(), RecordError> {
+        let is_play = !matches!(line, KifLine::Comment(_) | KifLine::Header(..));
+        if is_play && !source.is_terminated && source.text.ends_with("反則") {
+            return Err(source.error("the file ends in 反則, which may be 反則勝ち cut short"));
+        }
         match line {
             KifLine::MovesTitle => {}
+            KifLine::Summary(text) if self.lacks_the_moves_of(text) => {
+                return Err(source.error("the result counts moves, but none come before it"));
+            }
             KifLine::NumberedMove => self.read_numbered(source)?,
             KifLine::MarkedMoves => self.read_marked(source)?,
             KifLine::Comment(text) => {
@@ -175,6 +185,12 @@ impl Reader {
         Ok(())
     }
 
+    /// As when a stray header has split a game in two.
+    fn lacks_the_moves_of(&self, summary: &str) -> bool {
+        let is_bare = !self.has_board && self.builder.depth() == 0 && self.builder.is_open();
+        is_bare && split_number(summary).is_some_and(|(moves, _)| moves > 0)
+    }
+
     /// The first eval counts, as later ones are of lesser lines. But a number beats a mate in words,
     /// which comes from a separate solver.
     fn note(&mut self, Eval { value, is_analysis }: Eval) {
@@ -196,10 +212,17 @@ impl Reader {
             || source.error(format_args!("{} is not a whole move", quoted(source.text)));
         let (number, text) = split_number(source.text).ok_or_else(malformed)?;
         let text = text.trim_end_matches('+').trim_end();
+        let expected = self.numbered_from + self.builder.depth();
+        let misplaced =
+            || source.error(format_args!("move {number} stands where {expected} should"));
         let Some((written, rest)) = Written::parse(text) else {
             let word = text.split(|letter: char| letter.is_whitespace() || letter == '(').next();
             let word = word.map(|word| word.trim_start_matches(|letter| mark(letter).is_some()));
             let (ending, verdict) = word.and_then(kif_line::ending).ok_or_else(malformed)?;
+            // Most endings speak of the side to move, so a lost move would reverse the result.
+            if self.builder.is_open() && number as usize != expected {
+                return Err(misplaced());
+            }
             self.builder.end(ending, verdict);
             return Ok(());
         };
@@ -208,10 +231,9 @@ impl Reader {
             "" if written.has_origin() || source.is_terminated => None,
             rest => Some(seconds(rest).ok_or_else(malformed)?),
         };
-        let expected = self.numbered_from + self.builder.depth();
         self.play(&written, &text[..text.len() - rest.len()], source)?;
         if number as usize != expected {
-            return Err(source.error(format_args!("move {number} stands where {expected} should")));
+            return Err(misplaced());
         }
         if let Some(entry) = self.builder.entry() {
             entry.seconds = time;

@@ -112,7 +112,9 @@ pub fn summary(text: &str) -> Option<(Ending, Verdict)> {
     let named = text.char_indices().rev().find_map(|(at, _)| side(&text[at..]));
     let winner = named.and_then(|(colour, rest)| match rest {
         _ if rest.contains('勝') => Some(colour),
-        _ if rest.contains(['負', '敗']) || rest.contains("投了") => Some(!colour),
+        _ if rest.contains(['負', '敗']) || rest.contains("投了") || rest.contains("反則") => {
+            Some(!colour)
+        }
         _ => None,
     });
     match (reason, winner) {

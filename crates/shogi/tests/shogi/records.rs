@@ -260,3 +260,23 @@ fn the_encoding_is_found_from_the_content() {
     let error = record::decode(&cut[..cut.len() - 1]).unwrap_err();
     assert_names(error, "line 2: a character is cut or corrupt, if this is Shift_JIS");
 }
+
+#[test]
+fn a_cut_or_stray_line_never_reverses_or_hides_a_result() {
+    for (text, winner) in [
+        ("PI|+|+7776FU|%TORYO|'summary:toryo:a win", Black),
+        ("▲７六歩|まで1手で先手の反則|", White),
+        ("▲７六歩 △３四歩|終局時刻：18時|まで2手で後手の勝ち|", White),
+    ] {
+        assert_eq!(read(text).main_line().outcome, Some(Win(winner)), "{text}");
+    }
+    for (text, cause) in [
+        ("1 ７六歩(77)|3 投了|", "move 3 stands where 2 should"),
+        ("1 ７六歩(77)|2 反則", "cut short"),
+        ("1 ７六歩(77)|備考：あ|2 投了|", "move 2 stands where 1 should"),
+        ("▲７六歩|備考：あ|まで1手で先手の勝ち|", "none come before it"),
+    ] {
+        let message = read_all(text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{text}: {message}");
+    }
+}
