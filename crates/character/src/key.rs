@@ -77,7 +77,7 @@ const KEYS: [(Key, &str, u32); 31] = [
     (Key::Blocks, "blocks", 100),
     (Key::SavesBridge, "saves_bridge", 50),
     (Key::Threatens, "threatens", 100),
-    (Key::Cuts, "cuts", 100),
+    (Key::Cuts, "cuts", 50),
     (Key::Joins, "joins", 50),
     (Key::MakesBridge, "makes_bridge", 50),
     (Key::Intrudes, "intrudes", 50),
