@@ -40,7 +40,7 @@ fn speaking_rates_are_within_two_points_over_ten_thousand_draws() {
     for (game, key) in keys_of_both_games() {
         let expected = match key.name() {
             "four" | "block_four" | "open_three" | "block_three" | "three" => 5_000,
-            "opens" | "saves_bridge" | "joins" | "makes_bridge" | "intrudes" => 5_000,
+            "opens" | "saves_bridge" | "cuts" | "joins" | "makes_bridge" | "intrudes" => 5_000,
             "develop" | "think" | "obstructs" | "extends" | "develops" => 2_000,
             _ => 10_000,
         };
