@@ -17,6 +17,7 @@ mod board;
 mod cell;
 mod cell_set;
 mod engine;
+mod examiner;
 mod groups;
 mod guidance;
 mod knowledge;
@@ -25,8 +26,10 @@ mod options;
 mod position;
 mod reason;
 mod report;
+pub mod review;
 mod search;
 mod solver;
+pub mod study;
 mod swap;
 
 pub use cell::{Cell, Move, Size, SizeError};

@@ -6,6 +6,7 @@ mod reasons;
 mod rules;
 mod search;
 mod solver;
+mod study;
 
 use std::io::Write;
 use std::path::Path;

@@ -1,0 +1,253 @@
+//! Goes over a game and marks its mistakes, missed wins and turning point.
+
+use std::fmt;
+
+use kifune_core::{Colour, Limits, StopFlag};
+
+use crate::examiner::{Examiner, Outlook};
+use crate::study::{Flaw, Line};
+use crate::{Cell, Engine, IllegalMove, Move, Position, Reason, ReasonKind, explain};
+
+/// The least win rate that a move of each mark gives away.
+const INACCURACY: f64 = 0.1;
+const MISTAKE: f64 = 0.2;
+const BLUNDER: f64 = 0.35;
+/// A player who still has this win rate has not lost the game yet.
+const FIGHTING_CHANCE: f64 = 0.3;
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Review {
+    pub moves: Vec<ReviewedMove>,
+    /// The index in `moves` of the error from which the player who ends up behind never recovered.
+    pub turning_point: Option<usize>,
+}
+
+/// Win rates are those of the player who moved, who after `swap-sides` has the other colour.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// From 1, in the moves that were given.
+    pub number: usize,
+    pub colour: Colour,
+    pub played: Move,
+    /// What the mover could have had.
+    pub before: f64,
+    /// What the mover has after this move.
+    pub after: f64,
+    /// Whether `after` is proven.
+    pub is_proven: bool,
+    pub finding: Option<Finding>,
+}
+
+impl ReviewedMove {
+    /// The win rate of whoever has Black after this move, as for a graph.
+    pub fn black_win_rate(&self) -> f64 {
+        let has_black = (self.colour == Colour::Black) != (self.played == Move::SwapSides);
+        if has_black { self.after } else { 1.0 - self.after }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+    MissedWin,
+}
+
+impl Mark {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Mark::Inaccuracy => "inaccuracy",
+            Mark::Mistake => "mistake",
+            Mark::Blunder => "blunder",
+            Mark::MissedWin => "missed_win",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The better line is a proven win.
+    MissesWin,
+    /// The rest of the played line is a proven win for the opponent.
+    AllowsWin,
+    /// Nothing is proven, but the win rate falls.
+    LosesGround,
+}
+
+impl Cause {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Cause::MissesWin => "misses_win",
+            Cause::AllowsWin => "allows_win",
+            Cause::LosesGround => "loses_ground",
+        }
+    }
+}
+
+/// Win rates are the mover's. Its `Display` is a few sentences of English.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    pub colour: Colour,
+    pub mark: Mark,
+    pub cause: Cause,
+    pub flaw: Option<Flaw>,
+    /// The move that was played, and best play after it.
+    pub played: Line,
+    pub better: Line,
+    /// What the better move does.
+    pub reason: Reason,
+    /// The cells that the win of `cause` needs, if the solver has found them.
+    pub carrier: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReviewError {
+    #[error("the review was stopped")]
+    Stopped,
+    #[error("move {number}: {cause}")]
+    Move { number: usize, cause: IllegalMove },
+}
+
+impl Engine {
+    /// Judges `moves`, played from `start`, but for the first `skipped`. `limits` are for each
+    /// move, as for [`Engine::why_not`]. `progress` hears how many moves are done, and of how many.
+    ///
+    /// It works from the last move back, so that what the game showed later counts in judging
+    /// what came before.
+    pub fn review(
+        &mut self,
+        start: &Position,
+        moves: &[Move],
+        skipped: usize,
+        limits: Limits,
+        stop: &StopFlag,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Review, ReviewError> {
+        let at = |number| move |cause| ReviewError::Move { number, cause };
+        let (mut end, mut positions) = (start.clone(), Vec::new());
+        for (number, &played) in (1..).zip(moves) {
+            positions.push(end.clone());
+            end.play(played).map_err(at(number))?;
+        }
+        let total = moves.len().saturating_sub(skipped);
+        let mut reviewed = Vec::with_capacity(total);
+        let mut examiner = Examiner::new(self, limits, stop);
+        let mut later = examiner.outlook(&end, 1).map_err(at(moves.len()))?;
+        for (index, position) in positions.iter().enumerate().rev().take(total) {
+            progress(reviewed.len(), total);
+            examiner.renew();
+            let (number, played) = (index + 1, moves[index]);
+            let actual = Outlook { line: later.line.preceded(played), carrier: later.carrier };
+            let best = examiner.best_beside(position, &actual.line).map_err(at(number))?;
+            if stop.is_stopped() {
+                return Err(ReviewError::Stopped);
+            }
+            let is_best = best.line.moves[0] == played;
+            let after = if is_best && best.line.is_proven { &best.line } else { &actual.line };
+            reviewed.push(ReviewedMove {
+                number,
+                colour: position.to_move(),
+                played,
+                before: best.line.win_rate,
+                after: after.win_rate,
+                is_proven: after.is_proven,
+                finding: if is_best { None } else { Finding::of(position, &actual, &best) },
+            });
+            later = best;
+        }
+        progress(total, total);
+        reviewed.reverse();
+        Ok(Review { turning_point: turning_point(&reviewed), moves: reviewed })
+    }
+}
+
+/// A swap of sides changes the players' colours, so they are told apart by their turns.
+fn turning_point(moves: &[ReviewedMove]) -> Option<usize> {
+    let last = moves.last().filter(|last| (last.after - 0.5).abs() > 0.5 - FIGHTING_CHANCE)?;
+    let is_losers = |m: &ReviewedMove| (m.number % 2 == last.number % 2) == (last.after < 0.5);
+    let errors = moves.iter().enumerate().filter(|(_, m)| is_losers(m) && m.finding.is_some());
+    let last_chance = errors.clone().rfind(|(_, m)| m.before >= FIGHTING_CHANCE);
+    let cost = |reviewed: &ReviewedMove| reviewed.before - reviewed.after;
+    let costliest = errors.max_by(|a, b| cost(a.1).total_cmp(&cost(b.1)));
+    last_chance.or(costliest).map(|(index, _)| index)
+}
+
+impl Finding {
+    fn of(position: &Position, actual: &Outlook, best: &Outlook) -> Option<Finding> {
+        let cost = best.line.win_rate - actual.line.win_rate;
+        let marks =
+            [(BLUNDER, Mark::Blunder), (MISTAKE, Mark::Mistake), (INACCURACY, Mark::Inaccuracy)];
+        let (_, by_cost) = marks.into_iter().find(|&(least, _)| cost >= least)?;
+        let (mark, cause, carrier) = if best.line.is_win() {
+            (Mark::MissedWin, Cause::MissesWin, best.carrier.clone())
+        } else if actual.line.is_loss() {
+            (by_cost, Cause::AllowsWin, actual.carrier.clone())
+        } else {
+            (by_cost, Cause::LosesGround, Vec::new())
+        };
+        Some(Finding {
+            colour: position.to_move(),
+            mark,
+            cause,
+            flaw: Flaw::of(position, actual.line.moves[0]),
+            played: actual.line.clone(),
+            better: best.line.clone(),
+            reason: explain(position, best.line.moves[0]).ok()?,
+            carrier,
+        })
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |colour| if colour == Colour::Black { "Black" } else { "White" };
+        let (played, better) = (self.played.moves[0], self.better.moves[0]);
+        let mover = name(self.colour);
+        let opponent = if played == Move::SwapSides { "the opponent" } else { name(!self.colour) };
+        let percent = |line: &Line| (100.0 * line.win_rate).round();
+        let (from, to) = (percent(&self.better), percent(&self.played));
+        match self.cause {
+            Cause::MissesWin => {
+                write!(f, "{mover} could have won by force with {better}; after {played}")?;
+                match self.played.is_loss() {
+                    true => write!(f, ", {opponent} wins instead.")?,
+                    false => write!(f, " the chances are {to}%.")?,
+                }
+            }
+            Cause::AllowsWin => {
+                write!(f, "{played} lets {opponent} win by force")?;
+                self.played.moves.get(1).map_or(Ok(()), |reply| write!(f, " with {reply}"))?;
+                f.write_str(".")?;
+            }
+            Cause::LosesGround => {
+                write!(f, "{played} lowers {mover}'s chances from {from}% to {to}%.")?;
+            }
+        }
+        self.flaw.map_or(Ok(()), |flaw| write!(f, " {played} {flaw}."))?;
+        match self.cause {
+            Cause::MissesWin => Ok(()),
+            _ => write!(f, " Better was {better}{}.", purpose(self.reason.kind)),
+        }
+    }
+}
+
+fn purpose(reason: ReasonKind) -> &'static str {
+    match reason {
+        ReasonKind::Swaps => ", which takes over the first stone",
+        ReasonKind::Connects => ", which joins the edges",
+        ReasonKind::Blocks => ", which blocks the winning move",
+        ReasonKind::SavesBridge => ", which saves the bridge",
+        ReasonKind::Threatens => ", which threatens to win",
+        ReasonKind::Cuts => ", which cuts the opponent's stones apart",
+        ReasonKind::Joins => ", which joins up",
+        ReasonKind::MakesBridge => ", which makes a bridge",
+        ReasonKind::Intrudes => ", which intrudes into a bridge",
+        ReasonKind::Obstructs => ", which stands in the opponent's way",
+        ReasonKind::Opens | ReasonKind::Extends | ReasonKind::Develops => "",
+    }
+}
