@@ -17,6 +17,7 @@
 mod error;
 mod file;
 mod format;
+mod hex_replay;
 mod lists;
 mod loss;
 mod plain;
@@ -35,6 +36,7 @@ pub use file::{
     write,
 };
 pub use format::{Format, UnknownFormat};
+pub use hex_replay::HexReplay;
 pub use loss::Loss;
 pub use record::{Game, Record};
 pub use replay::{Replay, ReplayError};

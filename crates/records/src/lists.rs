@@ -7,12 +7,13 @@ use crate::file::Tally;
 use crate::loss::Losses;
 use crate::plain::{Holds, Taken, main_line};
 use crate::{
-    Action, Fault, Format, Game, Location, Loss, NodeId, ReadError, ReadOptions, Record, text,
+    Action, Fault, Format, Game, Location, Loss, NodeId, ReadError, ReadOptions, Record, Spot, text,
 };
 
-/// The lines that are neither blank nor a `#` remark.
+/// The lines without their `#` remarks, unless that leaves them blank.
 pub fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text::lines(text).filter(|(_, line)| !line.starts_with('#'))
+    let entry = |(number, line)| (number, str::split(line, '#').next().unwrap_or(line).trim_end());
+    text::lines(text).map(entry).filter(|(_, line)| !line.is_empty())
 }
 
 pub fn read(text: &str, format: Format, game: Game) -> Result<Vec<Record>, ReadError> {
@@ -20,6 +21,9 @@ pub fn read(text: &str, format: Format, game: Game) -> Result<Vec<Record>, ReadE
     let mut read_line = |line: &str| {
         tally.add_game()?;
         let actions = match game {
+            Game::Hex { .. } if format == Format::Offsets => {
+                return Err(Fault::unexpected("Hex moves such as a2 f6", line));
+            }
             _ if format == Format::Offsets => offsets(line, game)?,
             Game::Gomoku { .. } => gomoku_moves(line)?,
             Game::Hex { .. } => hex_moves(line)?,
@@ -54,9 +58,21 @@ fn hex_moves(line: &str) -> Result<Vec<Action>, Fault> {
         }
         word.parse::<kifune_hex::Move>().map(Action::from).map_err(Fault::invalid)
     };
-    words(line).map(action).collect()
+    words(line).flat_map(cells).map(action).collect()
 }
 
+/// `a2k11` is `a2` and `k11`.
+fn cells(mut word: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let digits = word.trim_start_matches(|c: char| !c.is_ascii_digit());
+        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+        let cell = &word[..word.len() - rest.len()];
+        word = rest;
+        (!cell.is_empty()).then_some(cell)
+    })
+}
+
+/// With half the side added, an offset is the protocol's pair, in which `7,8` is h9.
 fn offsets(line: &str, game: Game) -> Result<Vec<Action>, Fault> {
     let side = game.dimensions().0;
     let number = |word: &str| {
@@ -67,7 +83,8 @@ fn offsets(line: &str, game: Game) -> Result<Vec<Action>, Fault> {
         let dx = number(first)?;
         let dy = number(words.next().ok_or(Fault::Cut("a pair of offsets"))?)?;
         let [column, row] = [dx, dy].map(|offset| (side / 2).checked_add_signed(offset.into()));
-        let spot = column.zip(row).and_then(|(column, row)| game.spot_from_top(column, row));
+        let spot = column.zip(row).and_then(|(column, row)| Spot::new(column, row));
+        let spot = spot.filter(|&spot| game.contains(spot));
         let spot = spot.ok_or_else(|| Fault::SizeNeeded(format!("{dx},{dy}"), side))?;
         actions.push(Action::Place(spot));
     }
@@ -79,6 +96,10 @@ pub fn write(records: &[Record], format: Format, losses: &mut Losses) -> String 
     let mut text = String::new();
     for record in records {
         let (game, line) = (record.game, main_line(record, &holds, losses));
+        if line.is_empty() {
+            losses.add(Loss::EmptyGames, true);
+            continue;
+        }
         let is_hex = matches!(game, Game::Hex { .. });
         losses.add(Loss::Rule, game.rule().is_some());
         losses.add(
@@ -88,8 +109,7 @@ pub fn write(records: &[Record], format: Format, losses: &mut Losses) -> String 
         let centre = game.dimensions().0 as isize / 2;
         let words = line.iter().map(|&(action, _)| match action {
             Action::Place(spot) if format == Format::Offsets => {
-                let row = game.row_from_top(spot) as isize;
-                format!("{},{}", spot.column() as isize - centre, row - centre)
+                format!("{},{}", spot.column() as isize - centre, spot.row() as isize - centre)
             }
             _ => action.to_string(),
         });

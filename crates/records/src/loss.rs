@@ -8,6 +8,8 @@ pub enum Loss {
     Games,
     /// Games that became branches of one tree.
     MergedGames,
+    /// Games that would be a blank line.
+    EmptyGames,
     Variations,
     /// Lines that end early, at something that the format cannot say.
     Endings,
@@ -28,6 +30,7 @@ impl Loss {
         match self {
             Loss::Games => "games",
             Loss::MergedGames => "merged_games",
+            Loss::EmptyGames => "empty_games",
             Loss::Variations => "variations",
             Loss::Endings => "endings",
             Loss::Setup => "setup",
@@ -45,6 +48,7 @@ impl Loss {
         let (noun, fate) = match self {
             Loss::Games => ("game", "after the first left out"),
             Loss::MergedGames => ("game", "merged into one tree"),
+            Loss::EmptyGames => ("game", "without a move left out"),
             Loss::Variations => ("variation", "left out"),
             Loss::Endings => ("line", "cut short at a pass, a removed stone or a taken point"),
             Loss::Setup => ("set-up stone", "written as moves"),

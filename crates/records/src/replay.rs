@@ -51,44 +51,6 @@ impl Record {
             .err();
         Ok(replay)
     }
-
-    /// The Hex position at `node`. The swap rule is in force if the line has a swap.
-    pub fn hex_position(&self, node: NodeId) -> Result<kifune_hex::Position, ReplayError> {
-        use kifune_hex::{Move, Position, Setup};
-
-        let Game::Hex { size } = self.game else { return Err(ReplayError::NotHex) };
-        let path = self.tree.path(node);
-        let mut turns = path.iter().filter_map(|&id| self.tree.turn(id));
-        let swap_rule = turns.any(|t| matches!(t.action, Action::SwapPieces | Action::SwapSides));
-        let (mut position, mut number) = (Position::new(size, swap_rule), 0);
-        for id in path {
-            let notes = self.tree.notes(id);
-            if !notes.setup.is_empty() {
-                let old = Colour::ALL.map(|c| position.stones(c).map(move |cell| (cell.into(), c)));
-                let stones = edited(old.into_iter().flatten(), notes, Spot::cell);
-                let setup = Setup { size, stones, to_move: position.to_move(), swap_rule };
-                position = Position::from_setup(&setup)
-                    .map_err(|cause| ReplayError::Hex { number, cause })?;
-            }
-            position.set_to_move(notes.to_move.unwrap_or(position.to_move()));
-            let Some(Turn { colour, action }) = self.tree.turn(id) else { continue };
-            number += 1;
-            let next = match action {
-                Action::Place(spot) => {
-                    Move::Place(spot.cell().ok_or(ReplayError::Foreign { number, action })?)
-                }
-                Action::SwapPieces => Move::SwapPieces,
-                Action::SwapSides => Move::SwapSides,
-                Action::Pass | Action::Resign => {
-                    position.set_to_move(!colour);
-                    continue;
-                }
-            };
-            position.set_to_move(colour);
-            position.play(next).map_err(|cause| ReplayError::Hex { number, cause })?;
-        }
-        Ok(position)
-    }
 }
 
 impl Replay {
@@ -132,7 +94,7 @@ impl Replay {
 }
 
 /// The stones after a node's set-up.
-fn edited<T>(
+pub(crate) fn edited<T>(
     stones: impl Iterator<Item = (Spot, Colour)>,
     notes: &Notes,
     convert: impl Fn(Spot) -> Option<T>,

@@ -15,8 +15,8 @@ fn every_format_draws_the_same_picture() {
     assert_eq!(moves("(;B[hh];W[ig])"), "h8i9");
     assert_eq!(moves(PSQ), "h8i9");
     assert_eq!(moves(library(b"\x78\x00\x69\x40")), "h8i9");
-    assert_eq!(moves("0,0, 1,-1"), "h8i9");
-    assert_eq!(convert("H8, I9", Format::Offsets).0, "0,0, 1,-1\n");
+    assert_eq!(moves("0,0, 1,1"), "h8i9");
+    assert_eq!(convert("H8, I9", Format::Offsets).0, "0,0, 1,1\n");
     assert_eq!(moves(library(b"\x00\x00\x01\x00\x00\x00\xef\x40")), "a15passo1");
 }
 
@@ -128,4 +128,20 @@ fn files_as_editors_save_them_read_like_clean_ones() {
         ];
         variants.iter().for_each(|variant| assert_eq!(records(variant), records(&clean)));
     }
+}
+
+#[test]
+fn lists_read_as_the_arena_reads_its_openings() {
+    assert_eq!(moves("0,0, -1,2, 7,-7 # a corner"), "h8g10o1");
+    let game = kifune_records::Game::Hex { size: kifune_hex::Size::STANDARD };
+    let options = kifune_records::ReadOptions { game, ..Default::default() };
+    let read = |text: &str| kifune_records::read(text.as_bytes(), &options).map(|f| f.records);
+    assert_eq!(read("A2k11").unwrap(), read("a2 k11").unwrap());
+    assert!(read("0,0").unwrap_err().to_string().contains("expected Hex moves"));
+}
+
+#[test]
+fn a_list_says_that_it_cannot_hold_a_game_without_moves() {
+    let written = convert("(;SZ[15])(;B[hh])", Format::Moves);
+    assert_eq!(written, ("h8\n".to_owned(), vec![(Loss::EmptyGames, 1)]));
 }

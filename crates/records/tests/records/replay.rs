@@ -43,3 +43,18 @@ fn a_hex_line_may_swap() {
     assert_eq!(position.stone("b1".parse().unwrap()), Some(Colour::Black));
     assert!(record.replay(record.tree.end(), Rule::Renju).is_err());
 }
+
+#[test]
+fn a_hex_replay_keeps_the_moves_since_the_last_set_up() {
+    let replay = |moves: &str| {
+        let record = record(format!("(;GM[11]SZ[5]{moves})"));
+        let replay = record.hex_replay(record.tree.end(), false).unwrap();
+        let moves = Vec::from_iter(replay.moves.iter().map(ToString::to_string)).join(" ");
+        (moves, replay.start.to_move(), replay.stopped.map(|cause| cause.to_string()))
+    };
+    let whole = replay(";B[b1];W[swap-sides];W[c3];B[resign]");
+    assert_eq!(whole, ("b1 swap-sides c3".to_owned(), Colour::Black, None));
+    assert_eq!(replay(";B[a1];W[a2];W[a3];B[a4]"), ("a3 a4".to_owned(), Colour::White, None));
+    let (moves, _, stopped) = replay(";B[a1];W[a2];W[a1]");
+    assert_eq!((&*moves, stopped.as_deref()), ("a1 a2", Some("move 3: a1 is occupied")));
+}
