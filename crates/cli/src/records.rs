@@ -14,6 +14,9 @@ pub struct ReadArguments {
     /// freestyle, standard, renju, caro5 or caro6, in place of what the file says
     #[arg(long)]
     rule: Option<Rule>,
+    /// Read move strings as Hex games
+    #[arg(long, conflicts_with = "rule")]
+    hex: bool,
     /// The side of the board, for move strings and offsets [default: 15, or 11 for Hex]
     #[arg(long, value_name = "N")]
     size: Option<usize>,
@@ -23,14 +26,12 @@ pub struct ReadArguments {
 }
 
 impl ReadArguments {
-    /// `is_hex` says which game a file of move strings holds.
     pub fn read(
         &self,
         path: &Path,
         format: Option<Format>,
-        is_hex: bool,
     ) -> anyhow::Result<Collection> {
-        let game = if is_hex {
+        let game = if self.hex {
             let size = self.size.map_or(Ok(kifune_hex::Size::STANDARD), kifune_hex::Size::square);
             Game::Hex { size: size.context("--size")? }
         } else {

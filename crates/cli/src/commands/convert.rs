@@ -22,9 +22,6 @@ pub struct Convert {
     /// sgf, lib, psq, moves or offsets [default: by the name of OUT]
     #[arg(long, value_name = "FORMAT")]
     to: Option<FileFormat>,
-    /// Read move strings as Hex games
-    #[arg(long, conflicts_with = "rule")]
-    hex: bool,
     #[command(flatten)]
     reading: ReadArguments,
     #[command(flatten)]
@@ -39,7 +36,7 @@ impl Convert {
             format!("the name {path} implies no format: add --to sgf, lib, psq, moves or offsets")
         })?;
         ensure_absent(&self.output)?;
-        let file = self.reading.read(&self.input, self.from, self.hex)?;
+        let file = self.reading.read(&self.input, self.from)?;
         let written = write(&file.records, target)?;
         write_new(&self.output, &written.bytes)?;
         for &(loss, count) in &written.losses {

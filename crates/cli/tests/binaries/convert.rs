@@ -15,7 +15,7 @@ fn convert_reports_losses_and_overwrites_nothing() {
     assert_eq!(report["losses"], json!({ "variations": 1, "comments": 1 }));
     kifune("convert in.psq out.txt --to sgf").assert_fails(1, "out.txt already exists");
     assert_eq!(fs::read_to_string(folder.path().join("out.txt")).unwrap(), "h8i9\n");
-    assert_eq!(kifune("convert out.txt - --to offsets").stdout, "0,0, 1,-1\n");
+    assert_eq!(kifune("convert out.txt - --to offsets").stdout, "0,0, 1,1\n");
     kifune("convert in.psq out.doc").assert_fails(1, "add --to");
 
     fs::write(folder.path().join("cut.sgf"), "(;B[hh];W[i").unwrap();

@@ -1,3 +1,5 @@
+mod why_not;
+
 use anyhow::bail;
 use clap::value_parser;
 use kifune_core::{Colour, StopFlag};
@@ -19,6 +21,9 @@ pub struct Predict {
     /// Counts from 1; a swap is legal only on turn 2 [default: one more than the stones]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     turn: Option<u32>,
+    /// Show what is wrong with a move: row,column from 0, a name such as b2, or swap
+    #[arg(long, value_name = "MOVE", value_parser = why_not::parse_move, conflicts_with_all = ["level", "seed"])]
+    why_not: Option<Move>,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -38,11 +43,13 @@ impl Predict {
             None => {}
         }
         let request = self.search.request().or_default_time();
+        if let Some(played) = self.why_not {
+            let mut engine = self.search.engine()?;
+            let (json, text) = why_not::answer(&mut engine, &position, played, request.limits)?;
+            return self.format.print(&json, text);
+        }
         let report = self.search.engine()?.search(&position, &request, &StopFlag::new(), |_| {})?;
-        let text = match report.best {
-            Move::Place(cell) => coordinates(cell),
-            Move::SwapPieces | Move::SwapSides => "swap".into(),
-        };
+        let text = spelt(report.best);
         self.format.print(&describe(&position, &report, &text)?, text)
     }
 }
@@ -53,6 +60,13 @@ fn parse_colour(text: &str) -> Result<Colour, &'static str> {
         "r" | "red" => Ok(Colour::Black),
         "b" | "blue" => Ok(Colour::White),
         _ => Err("use R for Red, who moves first, or B for Blue"),
+    }
+}
+
+fn spelt(chosen: Move) -> String {
+    match chosen {
+        Move::Place(cell) => coordinates(cell),
+        Move::SwapPieces | Move::SwapSides => "swap".into(),
     }
 }
 

@@ -1,3 +1,5 @@
+mod gomoku;
+mod hex;
 mod report;
 mod sgf;
 
@@ -9,17 +11,18 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use kifune_core::{Limits, StopFlag};
 use kifune_gomoku::Rule;
-use kifune_gomoku_engine::{Engine, review};
-use kifune_records::{Format as FileFormat, Record, Replay, write};
+use kifune_gomoku_engine::Engine;
+use kifune_records::{Format as FileFormat, Game, Record, write};
 use serde_json::json;
 
+use self::report::{Judged, Reviewed};
 use crate::config::{NetworkArgument, Settings};
 use crate::output::{Format, note};
 use crate::records::{ReadArguments, ensure_absent, write_new};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(200);
 
-/// Mark a game's mistakes, missed wins and turning point
+/// Mark a gomoku or Hex game's mistakes, missed wins and turning point
 #[derive(clap::Args)]
 pub struct Review {
     /// A game file, or a folder of .psq, .sgf and .lib files
@@ -31,28 +34,21 @@ pub struct Review {
     /// How long to spend on each move [default: 200ms, unless --nodes is given]
     #[arg(long, value_parser = humantime::parse_duration)]
     time: Option<Duration>,
-    /// How many nodes to spend on each move
+    /// How many nodes, or in Hex iterations, to spend on each move
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Leave the first N moves unjudged, such as an imposed opening
     #[arg(long, value_name = "N", default_value_t = 0)]
     skip: usize,
+    /// Judge Hex games under the swap rule, even where nobody swapped
+    #[arg(long)]
+    swap: bool,
     #[command(flatten)]
     reading: ReadArguments,
     #[command(flatten)]
     network: NetworkArgument,
     #[command(flatten)]
     format: Format,
-}
-
-/// One game, and what the engine made of its main line.
-struct Reviewed {
-    file: PathBuf,
-    /// Its place in the file, from 1.
-    number: usize,
-    record: Record,
-    replay: Replay,
-    review: review::Review,
 }
 
 impl Review {
@@ -70,7 +66,7 @@ impl Review {
             bail!("{}", failures.join("\n"));
         }
         let json =
-            json!({ "games": Vec::from_iter(games.iter().map(report::json)), "errors": failures });
+            json!({ "games": Vec::from_iter(games.iter().map(Reviewed::json)), "errors": failures });
         let saved = self.output.as_ref().map_or(Ok(()), |path| {
             if as_sgf != Some(true) {
                 return write_new(path, format!("{json:#}\n").as_bytes());
@@ -78,7 +74,7 @@ impl Review {
             let records: Vec<_> = games.iter().map(sgf::annotated).collect();
             write_new(path, &write(&records, FileFormat::Sgf)?.bytes)
         });
-        self.format.print(&json, Vec::from_iter(games.iter().map(report::text)).join("\n\n"))?;
+        self.format.print(&json, Vec::from_iter(games.iter().map(Reviewed::text)).join("\n\n"))?;
         saved?;
         ensure!(failures.is_empty(), "{}", failures.join("\n"));
         Ok(())
@@ -90,34 +86,41 @@ impl Review {
         settings: &Settings,
         games: &mut Vec<Reviewed>,
     ) -> anyhow::Result<()> {
-        let move_time = self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME));
-        let limits = Limits { move_time, nodes: self.nodes, ..Limits::default() };
-        for (number, record) in (1..).zip(self.reading.read(file, None, false)?.records) {
+        for (number, mut record) in (1..).zip(self.reading.read(file, None)?.records) {
             let title = format!("{}, game {number}", file.display());
-            let rule = record.game.rule().unwrap_or_default();
-            let replay = record.replay(record.tree.end(), rule).with_context(|| title.clone())?;
-            if record.game.rule().is_none() {
-                note(format_args!(
-                    "{title}: names no rule, so {} is assumed; see --rule",
-                    Rule::default()
-                ));
+            if let Game::Gomoku { rule: rule @ None, .. } = &mut record.game {
+                let rule = rule.insert(Rule::default());
+                note(format_args!("{title}: names no rule, so {rule} is assumed; see --rule"));
             }
-            if let Some(cause) = &replay.stopped {
+            let judged = self.judge(&record, settings, &mut progress(title.clone())?);
+            let judged = judged.with_context(|| title.clone())?;
+            if let Some(cause) = &judged.stopped {
                 note(format_args!("warning: {title}: reviewed only as far as {cause}"));
             }
-            let mut engine = Engine::new(settings.engine_config(rule))?;
-            let mut progress = progress(title.clone())?;
-            let review =
-                engine.review(&replay.position, self.skip, limits, &StopFlag::new(), &mut progress);
-            games.push(Reviewed {
-                file: file.to_owned(),
-                number,
-                review: review.context(title)?,
-                record,
-                replay,
-            });
+            games.push(Reviewed { file: file.to_owned(), number, record, judged });
         }
         Ok(())
+    }
+
+    fn judge(
+        &self,
+        record: &Record,
+        settings: &Settings,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> anyhow::Result<Judged> {
+        let move_time = self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME));
+        let limits = Limits { move_time, nodes: self.nodes, ..Limits::default() };
+        let (end, skip, stop) = (record.tree.end(), self.skip, &StopFlag::new());
+        if let Game::Gomoku { rule, .. } = record.game {
+            let replay = record.replay(end, rule.unwrap_or_default())?;
+            let mut engine = Engine::new(settings.engine_config(replay.position.rule()))?;
+            let review = engine.review(&replay.position, skip, limits, stop, progress)?;
+            return Ok(gomoku::judged(&replay, &review));
+        }
+        let replay = record.hex_replay(end, self.swap)?;
+        let mut engine = kifune_hex::Engine::new(kifune_hex::Options::default())?;
+        let review = engine.review(&replay.start, &replay.moves, skip, limits, stop, progress)?;
+        Ok(hex::judged(&replay, &review))
     }
 }
 
