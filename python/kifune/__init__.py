@@ -1,4 +1,4 @@
-"""Board-game AI: see `kifune.gomoku`, `kifune.hex`, `kifune.shogi` and `kifune.train`."""
+"""Board-game AI: see the modules `gomoku`, `hex`, `records`, `shogi` and `train`."""
 
 from ._native import __version__
 

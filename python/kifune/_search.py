@@ -58,3 +58,20 @@ def watcher(
         return stop is not None and stop.is_set()
 
     return watch
+
+
+def stopper(stop: threading.Event | None) -> Callable[[dict[str, Any] | None], bool]:
+    """A watcher for work that has no news."""
+    return watcher(stop, None, dict)
+
+
+def limits(time: float | None, nodes: int | None, default: float, name: str = "nodes") -> Limits:
+    """`default` seconds if neither limit is given."""
+    time = default if time is None and nodes is None else time
+    return Limits(time, None, 0, count(name, nodes), None)
+
+
+def fields(found: dict[str, Any], **converted: object) -> dict[str, Any]:
+    """A native answer as the fields of a frozen dataclass, with tuples for its lists."""
+    frozen = {name: tuple(v) if isinstance(v, list) else v for name, v in found.items()}
+    return frozen | converted

@@ -1,22 +1,28 @@
-"""Gomoku, renju and caro: a board, and the engine in this process."""
+"""Gomoku, renju and caro: a board, and the engine and the solver in this process."""
 
 import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _search
+from . import _gomoku_answers as _answers
+from . import _native, _review, _search
+from ._gomoku_answers import (
+    Analysis, Defences, Finding, Line, Opening, Proof, ReviewedMove, Solution, WhyNot,
+)
 from ._native import GomokuBoard, GomokuEngine
-from ._stones import Colour, Moves, Reason, StoneBoard, move_string
+from ._review import Review
+from ._stones import Colour, Move, Moves, Reason, StoneBoard, move_string, name_of
 
-__all__ = ["Analysis", "Board", "Engine", "Evaluation", "Line", "Reason"]
+__all__ = ["Analysis", "Board", "Defences", "Engine", "Evaluation", "Finding", "Line", "Opening", "Proof", "Reason", "Review", "ReviewedMove", "Solution", "WhyNot", "solve"]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _DEFAULT_SECONDS = 1.0
+_SOLVER_SECONDS = 5.0
 
 
 class Board(StoneBoard[GomokuBoard]):
@@ -42,34 +48,15 @@ class Board(StoneBoard[GomokuBoard]):
     def rule(self) -> str:
         return self._native.rule()
 
+    @property
+    def opening(self) -> Opening | None:
+        """Under renju, the opening of the first three moves, however it is turned or mirrored."""
+        found = _native.gomoku_opening(self._native)
+        return None if found is None else Opening(*found)
+
     def forbidden(self) -> dict[str, str]:
         """Black's forbidden points, each with "double_three", "double_four" or "overline"."""
         return dict(self._native.forbidden())
-
-
-@dataclass(frozen=True)
-class Line:
-    """One move and the play expected after it, from the view of the side to move."""
-
-    move: str
-    pv: tuple[str, ...]
-    win_rate: float
-    """A draw counts half."""
-    mate: int | None
-    """Plies to the end of a proven game, negative in a loss."""
-    depth: int
-    visits: int | None
-    """Only from the search "mcts"."""
-
-
-@dataclass(frozen=True)
-class Analysis:
-    best: str
-    reason: str
-    lines: tuple[Line, ...]
-    """Best first. Later lines may be shallower, and then show a higher rate."""
-    nodes: int
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -140,8 +127,6 @@ class Engine:
         for `stop` or a proof. Setting `stop` returns the best move so far. `level` is 0 to 100 or
         a name such as "club", and `seed` fixes its errors. `progress` is called on this thread.
         """
-        if not isinstance(board, Board):
-            raise TypeError(f"expected a kifune.gomoku.Board, not {board!r}")
         if time is None and clock is None and nodes is None and depth is None:
             time = _DEFAULT_SECONDS
         nodes, depth = _search.count("nodes", nodes), _search.count("depth", depth, 1000)
@@ -153,14 +138,98 @@ class Engine:
             _search.whole("level", strength, 0, _search.FULL_STRENGTH),
             _search.seed_or_fresh(seed),
         )
-        watcher = _search.watcher(stop, progress, _analysis)
-        return _analysis(self._native.search(board._native, request, watcher))
+        watcher = _search.watcher(stop, progress, _answers.analysis)
+        return _answers.analysis(self._native.search(_native_of(board), request, watcher))
+
+    def why_not(
+        self,
+        board: Board,
+        move: Move,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> WhyNot:
+        """What happens after `move`, against the best move. The limits cover the whole question."""
+        limits, watcher = _search.limits(time, nodes, _DEFAULT_SECONDS), _search.stopper(stop)
+        native = _native_of(board)
+        return _answers.why_not(
+            _native.gomoku_why_not(self._native, native, name_of(move), limits, watcher)
+        )
+
+    def defences(
+        self,
+        board: Board,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        exclude: Moves = "",
+        stop: threading.Event | None = None,
+    ) -> Defences:
+        """The opponent's threat, and every move that does not lose by force."""
+        request, watcher = _question(time, nodes, exclude), _search.stopper(stop)
+        found = _native.gomoku_defences(self._native, _native_of(board), request, watcher)
+        return _answers.defences(found)
+
+    def fifth_moves(
+        self,
+        board: Board,
+        count: int,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        exclude: Moves = "",
+        stop: threading.Event | None = None,
+        progress: Callable[[Analysis], object] | None = None,
+    ) -> Analysis:
+        """With four stones down, the `count` best moves of which no two are symmetric."""
+        request = _question(time, nodes, exclude, _search.whole("count", count, 1))
+        watcher = _search.watcher(stop, progress, _answers.analysis)
+        found = _native.gomoku_fifth_moves(self._native, _native_of(board), request, watcher)
+        return _answers.analysis(found)
+
+    def balance(
+        self,
+        board: Board,
+        stones: Literal[1, 2] = 1,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        exclude: Moves = "",
+        stop: threading.Event | None = None,
+    ) -> Analysis:
+        """Lines whose first `stones` moves leave the game most even, the most even first."""
+        is_pair = _search.whole("stones", stones, 1, 2) == 2
+        request, watcher = _question(time, nodes, exclude), _search.stopper(stop)
+        found = _native.gomoku_balance(self._native, _native_of(board), is_pair, request, watcher)
+        return _answers.analysis(found)
+
+    def review(
+        self,
+        board: Board,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        skip: int = 0,
+        stop: threading.Event | None = None,
+        progress: _review.Progress | None = None,
+    ) -> Review[ReviewedMove]:
+        """Judges the board's moves but for the first `skip`, with 0.2 s or these limits for each.
+
+        `progress` hears the moves done and their total. Setting `stop` raises InterruptedError.
+        """
+        found = _native.gomoku_review(
+            self._native,
+            _native_of(board),
+            _search.whole("skip", skip, 0),
+            _search.limits(time, nodes, _review.SECONDS_A_MOVE),
+            _review.watcher(stop, progress),
+        )
+        return _review.review_of(found, _answers.reviewed_move)
 
     def evaluate(self, board: Board) -> Evaluation:
         """What the network makes of the position, without a search."""
-        if not isinstance(board, Board):
-            raise TypeError(f"expected a kifune.gomoku.Board, not {board!r}")
-        found = self._native.evaluate(board._native)
+        found = self._native.evaluate(_native_of(board))
         policy = np.zeros(board.shape, np.float32)
         for row, column, share in found["policy"]:
             policy[row, column] = share
@@ -171,8 +240,29 @@ class Engine:
         self._native.clear()
 
 
-def _analysis(found: dict[str, Any]) -> Analysis:
-    lines = tuple(
-        Line(**{**line, "move": line["pv"][0], "pv": tuple(line["pv"])}) for line in found["lines"]
-    )
-    return Analysis(lines[0].move, found["reason"], lines, found["nodes"], found["seconds"])
+def solve(
+    board: Board,
+    mode: Literal["vcf", "vct"] = "vct",
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    stop: threading.Event | None = None,
+) -> Solution:
+    """Looks for a win by continuous fours or threats, for 5 s if there is no limit.
+
+    A proof is checked against the rules before it is returned, outside the time limit.
+    """
+    limits = _search.limits(time, nodes, _SOLVER_SECONDS)
+    found = _native.gomoku_solve(_native_of(board), mode, limits, _search.stopper(stop))
+    return _answers.solution(found)
+
+
+def _native_of(board: Board) -> GomokuBoard:
+    if not isinstance(board, Board):
+        raise TypeError(f"expected a kifune.gomoku.Board, not {board!r}")
+    return board._native
+
+
+def _question(time: float | None, nodes: int | None, exclude: Moves, lines: int = 1) -> _Request:
+    limits = _search.limits(time, nodes, _DEFAULT_SECONDS)
+    return _Request(limits, lines, move_string(exclude), _search.FULL_STRENGTH, 0)

@@ -1,18 +1,22 @@
-"""Hex: a board, and the engine in this process."""
+"""Hex: a board, and the engine and the solver in this process."""
 
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
-from . import _search
+from . import _hex_answers as _answers
+from . import _native, _review, _search
+from ._hex_answers import Assessment, Connection, End, Finding, Line, ReviewedMove, Solution, WhyNot
 from ._native import HexBoard, HexEngine
-from ._stones import Colour, Moves, Reason, StoneBoard, move_string
+from ._review import Review
+from ._stones import Colour, Move, Moves, Reason, StoneBoard, move_string, name_of
 
-__all__ = ["Analysis", "Board", "Candidate", "Engine", "Reason"]
+__all__ = ["Analysis", "Assessment", "Board", "Candidate", "Connection", "End", "Engine", "Finding", "Line", "Reason", "Review", "ReviewedMove", "Solution", "WhyNot", "solve"]
 
 _Size: TypeAlias = int | tuple[int, int]
 _DEFAULT_SECONDS = 2.0
+_SOLVER_SECONDS = 60.0
 
 
 class Board(StoneBoard[HexBoard]):
@@ -35,6 +39,14 @@ class Board(StoneBoard[HexBoard]):
     def winning_chain(self) -> list[str]:
         """A shortest chain of the winner from edge to edge; empty while the game goes on."""
         return self._native.winning_chain()
+
+    def assess(self) -> Assessment:
+        """The must-play region, and the cells not worth a move. The swap rule is left aside."""
+        return _answers.assessment(_native.hex_assess(self._native))
+
+    def connections(self, colour: Colour) -> list[Connection]:
+        """The virtual connections between a colour's groups and edges, the smallest first."""
+        return list(map(_answers.connection, _native.hex_connections(self._native, colour)))
 
 
 @dataclass(frozen=True)
@@ -91,12 +103,10 @@ class Engine:
         for `stop`. Setting `stop` returns the best move so far. `level` is 0 to 100. The same
         `seed`, workers and iterations give the same move. `progress` is called on this thread.
         """
-        if not isinstance(board, Board):
-            raise TypeError(f"expected a kifune.hex.Board, not {board!r}")
         if time is None and clock is None and iterations is None:
             time = _DEFAULT_SECONDS
         found = self._native.search(
-            board._native,
+            _native_of(board),
             _search.Limits(time, clock, increment, _search.count("iterations", iterations), None),
             _search.whole("level", level, 0, _search.FULL_STRENGTH),
             _search.seed_or_fresh(seed),
@@ -104,9 +114,69 @@ class Engine:
         )
         return _analysis(found)
 
+    def why_not(
+        self,
+        board: Board,
+        move: Move,
+        *,
+        time: float | None = None,
+        iterations: int | None = None,
+        stop: threading.Event | None = None,
+    ) -> WhyNot:
+        """What happens after `move`, against the best move. The limits cover the whole question."""
+        limits = _search.limits(time, iterations, _DEFAULT_SECONDS, "iterations")
+        native, watcher = _native_of(board), _search.stopper(stop)
+        return _answers.why_not(
+            _native.hex_why_not(self._native, native, name_of(move), limits, watcher)
+        )
+
+    def review(
+        self,
+        board: Board,
+        *,
+        time: float | None = None,
+        iterations: int | None = None,
+        skip: int = 0,
+        stop: threading.Event | None = None,
+        progress: _review.Progress | None = None,
+    ) -> Review[ReviewedMove]:
+        """Judges the board's moves but for the first `skip`, with 0.2 s or these limits for each.
+
+        `progress` hears the moves done and their total. Setting `stop` raises InterruptedError.
+        """
+        found = _native.hex_review(
+            self._native,
+            _native_of(board),
+            _search.whole("skip", skip, 0),
+            _search.limits(time, iterations, _review.SECONDS_A_MOVE, "iterations"),
+            _review.watcher(stop, progress),
+        )
+        return _review.review_of(found, _answers.reviewed_move)
+
     def clear(self) -> None:
         """Forgets the trees of earlier searches, and frees their memory."""
         self._native.clear()
+
+
+def solve(
+    board: Board,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    memory_mb: int = 512,
+    stop: threading.Event | None = None,
+) -> Solution:
+    """Proves who wins, leaving the swap rule aside, in up to 60 s if there is no limit."""
+    limits = _search.limits(time, nodes, _SOLVER_SECONDS)
+    memory_mb = _search.whole("memory_mb", memory_mb, 1)
+    found = _native.hex_solve(_native_of(board), limits, memory_mb, _search.stopper(stop))
+    return Solution(**_search.fields(found))
+
+
+def _native_of(board: Board) -> HexBoard:
+    if not isinstance(board, Board):
+        raise TypeError(f"expected a kifune.hex.Board, not {board!r}")
+    return board._native
 
 
 def _shape(size: _Size) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use kifune_core::{Analysis, Progress};
+use kifune_core::{Analysis, Line, Progress};
 use kifune_gomoku::{ByColour, Move, Outcome, Position, Setup, parse_moves, parse_points};
 use kifune_gomoku_engine::{Config, Engine, Level, Network, Request, explain};
 use pyo3::prelude::*;
@@ -12,7 +12,7 @@ use crate::watch::{claim, watched};
 use crate::words::{SearchLimits, colour, names, parse, refused, stone_code};
 
 #[pyclass]
-pub struct GomokuBoard(Position);
+pub struct GomokuBoard(pub Position);
 
 #[pymethods]
 impl GomokuBoard {
@@ -97,7 +97,7 @@ impl GomokuBoard {
 }
 
 #[derive(IntoPyObject)]
-struct FoundLine {
+pub struct FoundLine {
     pv: Vec<String>,
     win_rate: f64,
     mate: Option<i32>,
@@ -105,8 +105,20 @@ struct FoundLine {
     visits: Option<u64>,
 }
 
+impl From<&Line<Move>> for FoundLine {
+    fn from(line: &Line<Move>) -> FoundLine {
+        FoundLine {
+            pv: names(&line.moves),
+            win_rate: line.score.win_rate(),
+            mate: line.score.mate(),
+            depth: line.depth,
+            visits: line.visits.map(|visits| visits.count),
+        }
+    }
+}
+
 #[derive(IntoPyObject)]
-struct Found {
+pub struct Found {
     lines: Vec<FoundLine>,
     reason: &'static str,
     nodes: u64,
@@ -114,20 +126,22 @@ struct Found {
 }
 
 impl Found {
-    fn new(position: &Position, analysis: &Analysis<Move>) -> Found {
-        let lines = analysis.lines.iter().map(|line| FoundLine {
-            pv: names(&line.moves),
-            win_rate: line.score.win_rate(),
-            mate: line.score.mate(),
-            depth: line.depth,
-            visits: line.visits.map(|visits| visits.count),
-        });
+    pub fn new(position: &Position, analysis: &Analysis<Move>) -> Found {
         let best = analysis.best_move().point();
         Found {
-            lines: lines.collect(),
+            lines: analysis.lines.iter().map(Into::into).collect(),
             reason: best.map_or("pass", |point| explain(position, point).reason.name()),
             nodes: analysis.nodes,
             seconds: analysis.elapsed.as_secs_f64(),
+        }
+    }
+}
+
+/// Passes each finished iteration on.
+pub fn teller(position: &Position, tell: &dyn Fn(Found)) -> impl FnMut(Progress<Move>) {
+    move |news| {
+        if let Progress::Iteration(so_far) = news {
+            tell(Found::new(position, so_far));
         }
     }
 }
@@ -143,7 +157,7 @@ struct Evaluated {
 
 /// `kifune.gomoku._Request`
 #[derive(FromPyObject)]
-struct Asked {
+pub struct Asked {
     limits: SearchLimits,
     lines: usize,
     excluded: String,
@@ -151,9 +165,20 @@ struct Asked {
     seed: u64,
 }
 
+impl Asked {
+    pub fn request(self, position: &Position) -> PyResult<Request> {
+        let Asked { limits, lines, excluded, strength, seed } = self;
+        let (excluded, size) = (parse_points(&excluded).map_err(refused)?, position.size());
+        if let Some(point) = excluded.iter().find(|&&point| !size.contains(point)) {
+            return Err(refused(format!("exclude: {point} is outside the {size}x{size} board")));
+        }
+        Ok(Request { limits: limits.into(), lines, excluded, strength, seed, hurry: false })
+    }
+}
+
 #[pyclass(frozen)]
 pub struct GomokuEngine {
-    engine: Mutex<Engine>,
+    pub engine: Mutex<Engine>,
     network: Arc<Network>,
 }
 
@@ -219,21 +244,11 @@ impl GomokuEngine {
     ) -> PyResult<Found> {
         // A copy, so that the caller may go on using the board.
         let position = board.try_borrow()?.0.clone();
-        let Asked { limits, lines, excluded, strength, seed } = asked;
-        let (excluded, size) = (parse_points(&excluded).map_err(refused)?, position.size());
-        if let Some(point) = excluded.iter().find(|&&point| !size.contains(point)) {
-            return Err(refused(format!("exclude: {point} is outside the {size}x{size} board")));
-        }
-        let request =
-            Request { limits: limits.into(), lines, excluded, strength, seed, hurry: false };
+        let request = asked.request(&position)?;
         let engine = &mut *claim(&self.engine)?;
         let analysis = watched(watcher, |stop, tell| {
             engine.prepare(position.rule());
-            engine.search(&position, &request, stop, &mut |news| {
-                if let Progress::Iteration(so_far) = news {
-                    tell(Found::new(&position, so_far));
-                }
-            })
+            engine.search(&position, &request, stop, &mut teller(&position, tell))
         })?;
         Ok(Found::new(&position, &analysis.map_err(refused)?))
     }

@@ -11,9 +11,9 @@ use crate::words::{SearchLimits, colour, names, parse, refused, stone_code};
 
 #[pyclass]
 pub struct HexBoard {
-    start: Position,
-    moves: Vec<Move>,
-    position: Position,
+    pub start: Position,
+    pub moves: Vec<Move>,
+    pub position: Position,
 }
 
 fn parse_moves(text: &str) -> PyResult<Vec<Move>> {
@@ -139,7 +139,7 @@ impl Found {
 }
 
 #[pyclass(frozen)]
-pub struct HexEngine(Mutex<Engine>);
+pub struct HexEngine(pub Mutex<Engine>);
 
 #[pymethods]
 impl HexEngine {

@@ -2,8 +2,10 @@
 
 mod gomoku;
 mod hex;
+mod records;
 mod samples;
 mod shogi;
+mod study;
 mod sums;
 mod watch;
 mod words;
@@ -18,6 +20,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<gomoku::GomokuEngine>()?;
     module.add_class::<hex::HexBoard>()?;
     module.add_class::<hex::HexEngine>()?;
+    study::add_to(module)?;
+    records::add_to(module)?;
     module.add_class::<samples::Samples>()?;
     module.add_function(wrap_pyfunction!(samples::load_games, module)?)?;
     module.add_function(wrap_pyfunction!(sums::embed, module)?)?;

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// Python's own threads can have far less than a deep search needs.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 /// Wakes the caller when the search ends, also by a panic.
 struct Bell<'a>(&'a AtomicBool, Thread);
