@@ -12,13 +12,37 @@ from numpy.typing import NDArray
 from . import _gomoku_answers as _answers
 from . import _native, _review, _search
 from ._gomoku_answers import (
-    Analysis, Defences, Finding, Line, Opening, Proof, ReviewedMove, Solution, WhyNot,
+    Analysis,
+    Defences,
+    Finding,
+    Line,
+    Opening,
+    Proof,
+    ReviewedMove,
+    Solution,
+    WhyNot,
 )
 from ._native import GomokuBoard, GomokuEngine
 from ._review import Review
 from ._stones import Colour, Move, Moves, Reason, StoneBoard, move_string, name_of
 
-__all__ = ["Analysis", "Board", "Defences", "Engine", "Evaluation", "Finding", "Line", "Opening", "Proof", "Reason", "Review", "ReviewedMove", "Solution", "WhyNot", "solve"]
+__all__ = [
+    "Analysis",
+    "Board",
+    "Defences",
+    "Engine",
+    "Evaluation",
+    "Finding",
+    "Line",
+    "Opening",
+    "Proof",
+    "Reason",
+    "Review",
+    "ReviewedMove",
+    "Solution",
+    "WhyNot",
+    "solve",
+]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _DEFAULT_SECONDS = 1.0

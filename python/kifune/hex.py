@@ -12,7 +12,23 @@ from ._native import HexBoard, HexEngine
 from ._review import Review
 from ._stones import Colour, Move, Moves, Reason, StoneBoard, move_string, name_of
 
-__all__ = ["Analysis", "Assessment", "Board", "Candidate", "Connection", "End", "Engine", "Finding", "Line", "Reason", "Review", "ReviewedMove", "Solution", "WhyNot", "solve"]
+__all__ = [
+    "Analysis",
+    "Assessment",
+    "Board",
+    "Candidate",
+    "Connection",
+    "End",
+    "Engine",
+    "Finding",
+    "Line",
+    "Reason",
+    "Review",
+    "ReviewedMove",
+    "Solution",
+    "WhyNot",
+    "solve",
+]
 
 _Size: TypeAlias = int | tuple[int, int]
 _DEFAULT_SECONDS = 2.0

@@ -67,7 +67,9 @@ class Record:
 
     def __repr__(self) -> str:
         (rows, columns), nodes = self.shape, self._native.node_count() - 1
-        return f"<{self.__module__}.Record {self.rule or self.game} {columns}x{rows}, {nodes} nodes>"
+        return (
+            f"<{self.__module__}.Record {self.rule or self.game} {columns}x{rows}, {nodes} nodes>"
+        )
 
 
 @dataclass(frozen=True)

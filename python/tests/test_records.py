@@ -19,7 +19,7 @@ def test_set_ups_and_swaps_survive_sgf():
         hex.Board.from_stones("a1", "b2 c2", "white", size=(4, 6)),
     ]
     again = [record.board() for record in records.read(records.dumps(boards).data)]
-    facts = lambda board: (str(board), board.moves, board.to_move)  # noqa: E731
+    facts = lambda board: (str(board), board.moves, board.to_move)
     assert list(map(facts, again)) == list(map(facts, boards))
     assert again[0].rule == "renju"
 
@@ -37,7 +37,11 @@ def test_a_tree_is_edited_and_a_conversion_says_what_it_loses(tmp_path):
     root = records.read(tmp_path / "a.sgf")[0].root
     branch = root.children[0].children[1]
     assert (branch.move, branch.colour, branch.comment) == ("h9", "white", "直指")
-    assert (branch.labels, branch.parent.parent, root.properties["PW"]) == ({"a1": "A"}, root, ["W]"])
+    assert (branch.labels, branch.parent.parent, root.properties["PW"]) == (
+        {"a1": "A"},
+        root,
+        ["W]"],
+    )
     losses = records.convert(tmp_path / "a.sgf", tmp_path / "a.psq")
     assert losses == {"variations": 1, "comments": 1, "labels": 1}
 

@@ -41,7 +41,12 @@ def test_solve_says_none_or_unknown():
 def test_the_questions_of_a_gomoku_study():
     engine, three = gomoku.Engine(), gomoku.Board(THREE)
     why_not = engine.why_not(three, "l8", nodes=40_000)
-    assert (why_not.objection, why_not.line.pv[:2], why_not.proof.move) == ("loses", ("l8", "g8"), "g8")
+    assert (why_not.objection, why_not.line.pv[:2], why_not.proof.move) == (
+        "loses",
+        ("l8", "g8"),
+        "g8",
+    )
+    engine.clear()
     assert sorted(engine.defences(three, nodes=40_000).holding) == ["g8", "k8"]
     fouls = gomoku.Board("g8 a1 i8 a3 h7 a5 h9 a7", rule="renju")
     assert engine.why_not(fouls, (7, 7), nodes=1000).foul == "double_three"
@@ -59,7 +64,9 @@ def test_the_questions_of_a_gomoku_study():
 def test_a_gomoku_review_finds_the_missed_win():
     heard = []
     board = gomoku.Board(f"{THREE} o15 o1 o13 k8 g8 l8")
-    review = gomoku.Engine().review(board, skip=5, nodes=20_000, progress=lambda *n: heard.append(n))
+    review = gomoku.Engine().review(
+        board, skip=5, nodes=20_000, progress=lambda *n: heard.append(n)
+    )
     missed = review.moves[1]
     assert (missed.number, missed.move, missed.finding.mark) == (7, "o1", "missed_win")
     assert missed.finding.proof.move == missed.finding.better[0]
@@ -77,7 +84,10 @@ def test_hex_is_solved_assessed_and_reviewed():
     why_not = engine.why_not(empty, "a1", iterations=500)
     assert (why_not.objection, why_not.line.win_rate, why_not.best.proven) == ("loses", 0, True)
     review = engine.review(hex.Board("a1 swap c2", size=4, swap=True), iterations=300)
-    assert (review.turning_point.move, review.turning_point.finding.mark) == ("swap-pieces", "missed_win")
+    assert (review.turning_point.move, review.turning_point.finding.mark) == (
+        "swap-pieces",
+        "missed_win",
+    )
 
 
 ENDLESS = {

@@ -26,11 +26,7 @@ pub struct ReadArguments {
 }
 
 impl ReadArguments {
-    pub fn read(
-        &self,
-        path: &Path,
-        format: Option<Format>,
-    ) -> anyhow::Result<Collection> {
+    pub fn read(&self, path: &Path, format: Option<Format>) -> anyhow::Result<Collection> {
         let game = if self.hex {
             let size = self.size.map_or(Ok(kifune_hex::Size::STANDARD), kifune_hex::Size::square);
             Game::Hex { size: size.context("--size")? }

@@ -125,7 +125,8 @@ impl GameRecord {
         let label = |(at, text): (String, String)| -> PyResult<_> {
             Ok((self.on_board(parse::<Point>(&at)?.into())?, text))
         };
-        let (id, labels) = (self.id(index)?, labels.into_iter().map(label).collect::<PyResult<_>>()?);
+        let (id, labels) =
+            (self.id(index)?, labels.into_iter().map(label).collect::<PyResult<_>>()?);
         self.0.tree.notes_mut(id).labels = labels;
         Ok(())
     }

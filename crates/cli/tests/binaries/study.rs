@@ -83,7 +83,8 @@ fn review_takes_a_hex_game_with_its_swap() {
     let kifune = |arguments| run(KIFUNE, arguments, folder.path(), b"");
     // a1 loses on 4x4, so taking it over throws the game away.
     fs::write(folder.path().join("game.txt"), "a1 swap c2").unwrap();
-    let review = kifune("review game.txt --hex --size 4 --nodes 300 --output out.sgf --json").json();
+    let review =
+        kifune("review game.txt --hex --size 4 --nodes 300 --output out.sgf --json").json();
     let game = &review["games"][0];
     assert_eq!((&game["rule"], &game["turning_point"]), (&json!("hex"), &json!(2)));
     assert_eq!(game["moves"][1]["mark"], "missed_win");
@@ -95,10 +96,15 @@ fn review_takes_a_hex_game_with_its_swap() {
 #[test]
 fn hex_predict_says_why_not() {
     let ask = |cell| {
-        kifune(&format!("hex predict --board 000,000,000 --colour R --turn 3 --iterations 300 {cell}"))
+        kifune(&format!(
+            "hex predict --board 000,000,000 --colour R --turn 3 --iterations 300 {cell}"
+        ))
     };
     let why_not = &ask("--why-not 0,0 --json").json()["why_not"];
-    assert_eq!((&why_not["objection"], &why_not["refutation"][0]), (&json!("loses"), &json!("1,1")));
+    assert_eq!(
+        (&why_not["objection"], &why_not["refutation"][0]),
+        (&json!("loses"), &json!("1,1"))
+    );
     assert_eq!(ask("--why-not b2").stdout, "1,1 is as good as any move\n");
     ask("--why-not 5,5").assert_fails(1, "off the 3x3 board");
     ask("--why-not middle").assert_fails(2, "row,column");

@@ -40,8 +40,9 @@ fn hex_solve(
     watcher: &Bound<PyAny>,
 ) -> PyResult<Solved> {
     let (position, mut solver) = (position_of(board)?, Solver::new(memory_mb).map_err(refused)?);
-    let solution =
-        watched(watcher, move |stop, _: &dyn Fn(Done)| solver.solve(&position, &limits.into(), stop))?;
+    let solution = watched(watcher, move |stop, _: &dyn Fn(Done)| {
+        solver.solve(&position, &limits.into(), stop)
+    })?;
     Ok(Solved {
         winner: solution.winner.map(|winner| winner.to_string()),
         best: solution.best.map(|cell| cell.to_string()),
@@ -214,7 +215,8 @@ fn hex_review(
     limits: SearchLimits,
     watcher: &Bound<PyAny>,
 ) -> PyResult<Reviewed<Judged>> {
-    let (start, moves) = board.try_borrow().map(|board| (board.start.clone(), board.moves.clone()))?;
+    let (start, moves) =
+        board.try_borrow().map(|board| (board.start.clone(), board.moves.clone()))?;
     let engine = &mut *claim(&engine.get().0)?;
     let review = watched(watcher, |stop, tell| {
         engine.review(&start, &moves, skipped, limits.into(), stop, &mut |done, total| {

@@ -65,8 +65,7 @@ impl Review {
         if games.is_empty() {
             bail!("{}", failures.join("\n"));
         }
-        let json =
-            json!({ "games": Vec::from_iter(games.iter().map(Reviewed::json)), "errors": failures });
+        let json = json!({ "games": Vec::from_iter(games.iter().map(Reviewed::json)), "errors": failures });
         let saved = self.output.as_ref().map_or(Ok(()), |path| {
             if as_sgf != Some(true) {
                 return write_new(path, format!("{json:#}\n").as_bytes());
