@@ -30,8 +30,7 @@ impl Threats<'_> {
     }
 
     fn extract_attack(&mut self, id: NodeId) -> Option<Proof> {
-        let winner = self.graph.edges(id).iter().find(|edge| self.graph.is_proven(edge.child));
-        let proof = winner.copied().and_then(|edge| {
+        let proof = self.graph.winner(id).and_then(|edge| {
             self.board.make(edge.point);
             let proof = self.extract_defences(edge.child, edge.point);
             self.undo();
@@ -53,10 +52,11 @@ impl Threats<'_> {
         let defences: PointSet = defences.iter().filter(|&p| !is_foul(self.board, p)).collect();
         let mut replies = Vec::new();
         for point in defences.iter() {
-            let edge = self.graph.edges(id).iter().find(|edge| edge.point == point).copied();
+            let edge = self.graph.edge_at(id, point).copied();
             self.board.make(point);
             let other_five = first_with(self.board, attacker, Threat::Five).map(Proof::five);
-            let next = other_five.or_else(|| self.extract(edge?.child));
+            let next = other_five
+                .or_else(|| self.extract(edge.filter(|e| e.child != NodeId::UNTRIED)?.child));
             self.undo();
             if next.is_none() && edge.is_none() {
                 let known = self.graph.edges(id).iter().map(|edge| edge.point).collect();

@@ -13,12 +13,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attacks;
 mod check;
 mod extraction;
 mod failures;
 mod fours;
 mod graph;
 mod guide;
+mod imitation;
 mod meter;
 mod proof;
 pub(crate) mod replay;

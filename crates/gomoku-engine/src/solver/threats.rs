@@ -1,40 +1,48 @@
 //! The search for a win by continuous threats: proof numbers, depth first, guided by the network.
 
 use kifune_gomoku::patterns::{Board, Threat};
-use kifune_gomoku::{Point, PointSet};
+use kifune_gomoku::{Colour, Point, PointSet};
 use rustc_hash::FxHashMap;
 
 use super::fours::{Found, Fours, Reach};
-use super::graph::{Edge, Graph, Kind, NodeId, PROVEN, REFUTED};
+use super::graph::{
+    Choice, Edge, Graph, Kind, LEAST_OPEN, Node, NodeId, PROVEN, REFUTED, Role, Stage,
+};
 use super::guide::Guide;
 use super::meter::Meter;
 use super::replay::proof_of;
 use super::zone::Zone;
 use super::{Proof, Verdict};
 use crate::network::{ACTIVATION_UNIT, Evaluator, Rated};
-use crate::tactics::defences::{answers, five_blocks};
+use crate::tactics::defences::five_blocks;
 use crate::tactics::is_foul;
 use crate::{Kernel, Network};
 
-/// Nodes for each look for a VCF of the attacker, and of the defender.
-const ATTACKER_VCF_NODES: u64 = 120;
-const DEFENDER_VCF_NODES: u64 = 20;
+/// Nodes for each look for a VCF: the attacker's, one that is threatened, and the defender's.
+const WIN_NODES: u64 = 600;
+const THREAT_NODES: u64 = 400;
+const COUNTER_NODES: u64 = 80;
 /// The guides take turns of this many nodes.
 const TURN_NODES: u64 = 20_000;
-/// A threat has several defences, so it is more work than its score alone says.
-const THREAT_WORK: f32 = 1.5;
-const KILLER_WEIGHT: f32 = 0.3;
+/// Below 1, so that a threat's first defence is looked at before its score counts in full.
+const THREAT_WORK: f32 = 0.6;
+/// Once a move has turned out to be a threat, its odds matter less: its weight gets this power.
+const KEPT_DOUBT: f32 = 0.35;
+/// A counter-four whose logit lies this far below the best defence's is taken to be idle.
+const IDLE_SURPRISE: f32 = 2.0;
+/// Rounding must not leave a child with nothing to do.
+const LEAST_GROWTH: f32 = 1.01;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
-    /// Tries the moves that make at least a two, and sees only the threats that are quick to find.
+    /// Tries the moves that a VCF could use, and sees only the threats that are quick to find.
     Likely,
     /// Leaves nothing out, so that its failure means that there is no VCT.
     Exhaustive,
 }
 
 /// The last threat, and the last reply that was not a four.
-type Context = [Option<Point>; 2];
+pub type Context = [Option<Point>; 2];
 
 /// The move that last won in each context. After an idle four and its block, it wins again.
 pub type Killers = FxHashMap<Context, Point>;
@@ -45,12 +53,13 @@ pub struct Threats<'a> {
     pub(super) meter: &'a mut Meter,
     /// The finished proofs of attack nodes.
     pub(super) proofs: FxHashMap<NodeId, Proof>,
-    evaluator: Evaluator<'a>,
+    pub(super) evaluator: Evaluator<'a>,
     fours: &'a mut Fours,
-    killers: &'a mut Killers,
-    pass: Pass,
+    pub(super) killers: &'a mut Killers,
+    pub(super) pass: Pass,
     turn_end: u64,
-    rated: Vec<Rated>,
+    pub(super) rated: Vec<Rated>,
+    pub(super) spare_edges: Vec<Edge>,
 }
 
 impl<'a> Threats<'a> {
@@ -63,8 +72,19 @@ impl<'a> Threats<'a> {
         pass: Pass,
     ) -> Threats<'a> {
         let evaluator = Evaluator::new(network, Kernel::best(), board);
-        let (graph, proofs, rated) = (Graph::new(Guide::ALL[0]), FxHashMap::default(), Vec::new());
-        Threats { board, graph, meter, proofs, evaluator, fours, killers, pass, turn_end: 0, rated }
+        Threats {
+            board,
+            graph: Graph::new(Guide::ALL[0]),
+            meter,
+            proofs: FxHashMap::default(),
+            evaluator,
+            fours,
+            killers,
+            pass,
+            turn_end: 0,
+            rated: Vec::new(),
+            spare_edges: Vec::new(),
+        }
     }
 
     pub fn solve(mut self) -> Verdict {
@@ -96,38 +116,78 @@ impl<'a> Threats<'a> {
             return;
         }
         let is_attack = self.graph.node(id).kind == Kind::Attack;
-        if !self.graph.is_expanded(id) {
-            if is_attack {
-                self.expand_attacks(id, context)
-            } else {
-                self.expand_defences(id)
-            }
-            if self.graph.is_full() {
-                self.meter.give_up();
-            }
+        match (self.graph.is_expanded(id), is_attack) {
+            (true, _) => {}
+            (false, true) => self.add_attacks(id, Stage::Threes, context),
+            (false, false) => self.expand_defences(id),
         }
-        let is_forced = self.faces_five();
         while let Some(choice) = self.graph.update(id, limit).filter(|_| self.may_go_on()) {
-            let Edge { point, is_counter, mut child, .. } = self.graph.edges(id)[choice.edge];
-            self.meter.make(self.board, point);
-            let is_new = child == NodeId::UNTRIED;
-            if is_new {
-                child = self.defence_node();
-                self.graph.set_child(id, choice.edge, child);
+            let start = self.meter.nodes;
+            match self.graph.edges(id)[choice.edge].role {
+                Role::Placeholder(stage) => self.add_attacks(id, stage, context),
+                _ if is_attack => self.follow_attack(id, choice, context),
+                _ => self.follow_defence(id, choice, context),
             }
-            let next_context = match is_attack {
-                true if !is_forced => [Some(point), None],
-                false if !is_counter => [context[0], Some(point)],
-                _ => context,
-            };
-            // Rounding must not leave a child with nothing to do.
-            let least = if is_new { 0.0 } else { self.graph.node(child).number * 1.01 };
-            self.visit(child, choice.limit.max(least), next_context);
-            self.undo();
-            if is_attack && !is_forced && self.graph.is_proven(child) {
-                self.killers.insert(context, point);
-            }
+            let work = &mut self.graph.node_mut(id).work;
+            *work = work.saturating_add((self.meter.nodes - start) as u32);
         }
+    }
+
+    fn follow_attack(&mut self, id: NodeId, choice: Choice, context: Context) {
+        let (edge, is_forced) = (self.graph.edges(id)[choice.edge], self.faces_five());
+        let (child, is_new) = (self.enter(id, choice.edge), edge.child == NodeId::UNTRIED);
+        let next = if is_forced { context } else { [Some(edge.point), None] };
+        let Node { kind, number, .. } = *self.graph.node(child);
+        if !is_new {
+            self.visit(child, choice.limit.max(number * LEAST_GROWTH), next);
+        } else if kind == Kind::Four {
+            // Only the position after the block says what a four is worth.
+            self.visit(child, choice.limit.max(LEAST_OPEN * LEAST_GROWTH), next);
+        } else if number < choice.limit {
+            self.visit(child, choice.limit, next);
+        }
+        self.undo();
+        if !is_forced && self.graph.is_proven(child) {
+            self.killers.insert(context, edge.point);
+        }
+    }
+
+    fn follow_defence(&mut self, id: NodeId, choice: Choice, context: Context) {
+        let edge = self.graph.edges(id)[choice.edge];
+        let is_direct = edge.role == Role::Plain;
+        let model = (!edge.is_imitated).then(|| self.model_within(id, &edge)).flatten();
+        let child = self.enter(id, choice.edge);
+        if let Some(model) = model {
+            self.graph.edges_mut(id)[choice.edge].is_imitated = true;
+            self.imitate(child, model);
+        } else if edge.child != NodeId::UNTRIED {
+            let next = if is_direct { [context[0], Some(edge.point)] } else { context };
+            self.visit(child, choice.limit.max(self.graph.node(child).number * LEAST_GROWTH), next);
+        }
+        self.undo();
+    }
+
+    /// Makes the move of an edge, and gives the edge its child if it has none.
+    pub(super) fn enter(&mut self, id: NodeId, index: usize) -> NodeId {
+        let Edge { point, child, weight, .. } = self.graph.edges(id)[index];
+        self.meter.make(self.board, point);
+        if child != NodeId::UNTRIED {
+            return child;
+        }
+        let is_attack = self.graph.node(id).kind == Kind::Attack;
+        let child = if is_attack { self.defence_node() } else { self.attack_node() };
+        let edge = &mut self.graph.edges_mut(id)[index];
+        edge.child = child;
+        if is_attack && child != NodeId::DEAD_END {
+            edge.weight = libm::powf(weight, KEPT_DOUBT);
+        }
+        child
+    }
+
+    fn estimate(&mut self, attacker: Colour) -> f32 {
+        let score = self.evaluator.score(self.board);
+        let score = if attacker == self.board.to_move() { score } else { -score };
+        self.graph.guide.work(score, self.board.forcing_points(!attacker).len())
     }
 
     /// The node of the board, on which the attacker is to move.
@@ -136,18 +196,21 @@ impl<'a> Threats<'a> {
         if let Some(known) = self.graph.find(hash) {
             return known;
         }
-        if self.has_vcf(Reach::Connected, ATTACKER_VCF_NODES) {
+        if self.has_vcf(Reach::Connected, WIN_NODES) {
             return self.graph.add(hash, Kind::Won, PROVEN, &self.fours.steps);
         }
         if !self.faces_five() {
-            let number = self.graph.guide.work(self.evaluator.score(self.board));
+            let number = self.estimate(self.board.to_move());
             return self.graph.add(hash, Kind::Attack, number, &[]);
         }
         // The network knows little of a position in mid-exchange, so the block is made at once.
         let mut edges = Vec::new();
         for point in five_blocks(self.board) {
             self.meter.make(self.board, point);
-            edges.push(Edge { point, is_counter: false, weight: 1.0, child: self.defence_node() });
+            edges.push(Edge {
+                child: self.defence_node(),
+                ..Edge::untried(point, Role::Plain, 1.0)
+            });
             self.undo();
         }
         if edges.iter().all(|edge| edge.child == NodeId::DEAD_END) {
@@ -176,53 +239,26 @@ impl<'a> Threats<'a> {
         }
         self.board.pass();
         let is_threat = match self.pass {
-            Pass::Likely => self.has_vcf(Reach::Connected, ATTACKER_VCF_NODES),
+            Pass::Likely => self.has_vcf(Reach::Connected, THREAT_NODES),
             Pass::Exhaustive => self.has_vcf(Reach::All, u64::MAX),
         };
         self.board.pass();
         if !is_threat {
             return NodeId::DEAD_END;
         }
-        let number = THREAT_WORK * self.graph.guide.work(-self.evaluator.score(self.board));
+        let number = THREAT_WORK * self.estimate(!defender);
         self.graph.add(hash, Kind::Threat, number, &self.fours.steps)
     }
 
-    fn expand_attacks(&mut self, id: NodeId, context: Context) {
-        let us = self.board.to_move();
-        let points = match answers(self.board) {
-            Some((answers, _)) => answers,
-            None if self.pass == Pass::Exhaustive => *self.board.empty_points(),
-            None => {
-                let empty = self.board.empty_points().iter();
-                empty.filter(|&point| self.board.threat(point, us) > Threat::None).collect()
-            }
-        };
-        self.rated.clear();
-        self.evaluator.rate(self.board, points, &mut self.rated);
-        self.rated.retain(|entry| !is_foul(self.board, entry.point));
-        let highest = self.rated.iter().map(|entry| entry.logit).max().unwrap_or(0);
-        let killer = self.killers.get(&context).copied();
-        let edge = |&Rated { point, logit }: &Rated| {
-            let surprise = (highest - logit) as f32 / ACTIVATION_UNIT as f32;
-            let weight = match killer == Some(point) {
-                true => KILLER_WEIGHT,
-                false => self.graph.guide.weight(surprise, self.board.threat(point, us)),
-            };
-            Edge { point, is_counter: false, weight, child: NodeId::UNTRIED }
-        };
-        let mut edges: Vec<Edge> = self.rated.iter().map(edge).collect();
-        edges.sort_by(|a, b| a.weight.total_cmp(&b.weight));
-        self.graph.set_edges(id, &edges);
-    }
-
-    fn expand_defences(&mut self, id: NodeId) {
+    pub(super) fn expand_defences(&mut self, id: NodeId) {
         if self.graph.node(id).kind == Kind::Four {
             let blocks = five_blocks(self.board).into_iter().collect();
             return self.add_defences(id, blocks);
         }
-        if self.has_vcf(Reach::Connected, DEFENDER_VCF_NODES) {
+        if self.has_vcf(Reach::Connected, COUNTER_NODES) {
             let point = self.fours.steps[0].four;
-            let refutation = Edge { point, is_counter: true, weight: 1.0, child: NodeId::DEAD_END };
+            let refutation =
+                Edge { child: NodeId::DEAD_END, ..Edge::untried(point, Role::Counter, 1.0) };
             return self.graph.set_edges(id, &[refutation]);
         }
         let threat = self.threat_of(id);
@@ -230,26 +266,34 @@ impl<'a> Threats<'a> {
         self.add_defences(id, zone.points);
     }
 
-    /// Gives a node an edge and a child for each legal one of `points`.
+    /// Gives a node an edge for each legal one of `points`, the likeliest first.
     pub(super) fn add_defences(&mut self, id: NodeId, points: PointSet) {
-        let mut edges = self.graph.edges(id).to_vec();
         let is_threat = self.graph.node(id).kind == Kind::Threat;
-        let counters = points & self.board.forcing_points(self.board.to_move());
-        // Counter-fours come first, since they are the ones that can refute at first sight.
-        for point in counters.iter().chain((points - counters).iter()) {
-            if is_foul(self.board, point) {
-                continue;
-            }
-            self.meter.make(self.board, point);
-            let child = self.attack_node();
-            self.undo();
-            let is_counter = is_threat && counters.contains(point);
-            edges.push(Edge { point, is_counter, weight: 1.0, child });
-            if child == NodeId::DEAD_END {
-                break;
-            }
+        self.rated.clear();
+        if is_threat {
+            self.evaluator.rate(self.board, points, &mut self.rated);
+        } else {
+            self.rated.extend(points.iter().map(|point| Rated { point, logit: 0 }));
         }
-        self.graph.set_edges(id, &edges);
+        self.rated.retain(|entry| !is_foul(self.board, entry.point));
+        self.rated.sort_by_key(|entry| -entry.logit);
+        let fours = self.board.forcing_points(self.board.to_move());
+        let edge = |&Rated { point, logit }: &Rated| {
+            let surprise = (self.rated[0].logit - logit) as f32 / ACTIVATION_UNIT as f32;
+            let role = match is_threat && fours.contains(point) {
+                true if surprise > IDLE_SURPRISE => Role::IdleCounter,
+                true => Role::Counter,
+                false => Role::Plain,
+            };
+            Edge::untried(point, role, 1.0)
+        };
+        self.spare_edges.clear();
+        self.spare_edges.extend_from_slice(self.graph.edges(id));
+        self.spare_edges.extend(self.rated.iter().map(edge));
+        self.graph.set_edges(id, &self.spare_edges);
+        if self.graph.is_full() {
+            self.meter.give_up();
+        }
     }
 
     /// The VCF that the defender faces at a `Threat` node.
@@ -273,7 +317,11 @@ impl<'a> Threats<'a> {
         self.meter.nodes < self.turn_end && !self.meter.is_spent()
     }
 
-    fn faces_five(&self) -> bool {
+    pub(super) fn is_legal(&mut self, point: Point) -> bool {
+        self.board.empty_points().contains(point) && !is_foul(self.board, point)
+    }
+
+    pub(super) fn faces_five(&self) -> bool {
         self.board.count(!self.board.to_move(), Threat::Five) > 0
     }
 }
