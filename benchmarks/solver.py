@@ -6,10 +6,13 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from queue import SimpleQueue
 
 from gomocup import (
     MOVE,
@@ -28,19 +31,30 @@ SIZE = 15
 
 @dataclass(frozen=True)
 class Problem:
+    number: int
+    """Its row in the file, from 1."""
     kind: str
     attacker: str
     black: str
     white: str
 
 
+@dataclass(frozen=True)
+class Attempt:
+    result: str
+    seconds: float
+    is_announced: bool
+
+
 def read_problems(file: Path) -> list[Problem]:
     rows = csv.DictReader(read_lines(file), delimiter="\t", restval="")
     columns = ("kind", "attacker", "black", "white")
-    problems = [Problem(*(row.get(column, "") for column in columns)) for row in rows]
-    for number, problem in enumerate(problems, 1):
+    problems = [Problem(n, *(row.get(c, "") for c in columns)) for n, row in enumerate(rows, 1)]
+    for problem in problems:
         if problem.kind not in KINDS or problem.attacker not in ("black", "white"):
-            raise BenchmarkError(f"{file}: problem {number} needs a known `kind` and `attacker`")
+            raise BenchmarkError(
+                f"{file}: problem {problem.number} needs a known `kind` and `attacker`"
+            )
     if not problems:
         raise BenchmarkError(f"{file} holds no problems")
     return problems
@@ -88,24 +102,51 @@ def announces(peer: Engine, problem: Problem, seconds: float) -> bool:
     raise BenchmarkError(f"{peer.program} exited without an answer")
 
 
-def measure(
-    program: Path, peer: Engine | None, problems: list[Problem], seconds: float
-) -> dict[str, object]:
-    results, announced = [], 0
-    for problem in problems:
-        results.append(solve(program, problem, seconds))
-        if results[-1][0] != "win":
-            print(f"{results[-1][0]}: {problem}", file=sys.stderr)
-        announced += bool(peer and announces(peer, problem, seconds))
-    times = sorted(taken for result, taken in results if result == "win")
+def attempt(
+    program: Path, peers: SimpleQueue[Engine | None], seconds: float, problem: Problem
+) -> Attempt:
+    """The two engines take turns on one core, so that each meets the same load."""
+    result, taken = solve(program, problem, seconds)
+    peer = peers.get()
+    try:
+        return Attempt(result, taken, bool(peer and announces(peer, problem, seconds)))
+    finally:
+        peers.put(peer)
+
+
+def summary(problems: list[Problem], attempts: list[Attempt], has_peer: bool) -> dict[str, object]:
+    times = sorted(done.seconds for done in attempts if done.result == "win")
+    unproved = [(p, done) for p, done in zip(problems, attempts) if done.result != "win"]
     return {
         "problems": len(problems),
         "proved": len(times),
         "share": round(len(times) / len(problems), 4),
-        "disproved": sum(result == "none" for result, _ in results),
+        "disproved": sum(done.result == "none" for done in attempts),
         "median_seconds": times[len(times) // 2] if times else None,
-        "peer_announced": announced if peer else None,
+        "peer_announced": sum(done.is_announced for done in attempts) if has_peer else None,
+        "peer_alone": sum(done.is_announced for _, done in unproved) if has_peer else None,
+        "unproved": " ".join(str(problem.number) for problem, _ in unproved),
     }
+
+
+def measure(args: argparse.Namespace) -> dict[str, object]:
+    problems = read_problems(args.problems)
+    report: dict[str, object] = {"peer": args.peer and introduce(args.peer)}
+    peers: SimpleQueue[Engine | None] = SimpleQueue()
+    with ExitStack() as stack:
+        for _ in range(args.concurrency):
+            peers.put(stack.enter_context(Engine(args.peer)) if args.peer else None)
+        pool = ThreadPoolExecutor(args.concurrency)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        for kind in [args.kind] if args.kind else KINDS:
+            chosen, attempts = [p for p in problems if p.kind == kind][:: args.every], []
+            for done in pool.map(partial(attempt, args.program, peers, args.seconds), chosen):
+                attempts.append(done)
+                if len(attempts) % 100 == 0:
+                    print(f"{kind}: {len(attempts)}/{len(chosen)}", file=sys.stderr)
+            if chosen:
+                report[kind] = summary(chosen, attempts, bool(args.peer))
+    return report
 
 
 def main() -> None:
@@ -118,17 +159,12 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1.0, help="for each problem")
     parser.add_argument("--kind", choices=KINDS, help="only the problems of one kind")
     parser.add_argument("--every", type=int, default=1, help="a sample: every Nth of each kind")
+    parser.add_argument("--concurrency", type=int, default=1, help="problems at a time")
     args = parser.parse_args()
-    if args.every < 1:
-        parser.error("--every must be at least 1")
+    if min(args.every, args.concurrency) < 1:
+        parser.error("--every and --concurrency must be at least 1")
     try:
-        problems = read_problems(args.problems)
-        report: dict[str, object] = {"peer": args.peer and introduce(args.peer)}
-        with Engine(args.peer) if args.peer else nullcontext() as peer:
-            for kind in [args.kind] if args.kind else KINDS:
-                if chosen := [p for p in problems if p.kind == kind][:: args.every]:
-                    report[kind] = measure(args.program, peer, chosen, args.seconds)
-        print(json.dumps(report, indent=2))
+        print(json.dumps(measure(args), indent=2))
     except (BenchmarkError, OSError) as error:
         sys.exit(f"error: {error}")
 
