@@ -17,6 +17,12 @@ pub fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 pub fn read(text: &str, format: Format, game: Game) -> Result<Vec<Record>, ReadError> {
+    // What is not known as any other format ends up here, such as the binary kind of `.pos`.
+    let is_binary = |line: &str| line.contains(|c: char| c.is_ascii_control() && c != '\t');
+    if let Some((number, _)) = text::lines(text).find(|(_, line)| is_binary(line)) {
+        let fault = Fault::invalid("this is binary data, but not a RenLib library");
+        return Err(fault.at(Location::Line(number)));
+    }
     let mut tally = Tally::default();
     let mut read_line = |line: &str| {
         tally.add_game()?;

@@ -89,6 +89,9 @@ fn review_takes_a_hex_game_with_its_swap() {
     assert_eq!((&game["rule"], &game["turning_point"]), (&json!("hex"), &json!(2)));
     assert_eq!(game["moves"][1]["mark"], "missed_win");
     assert_eq!(kifune("convert out.sgf - --to moves").stdout, "a1 swap-pieces c2\n");
+    fs::write(folder.path().join("edited.sgf"), "(;GM[11]SZ[4];B[a1];W[b2];AB[c3];B[d1])").unwrap();
+    let edited = kifune("review edited.sgf --nodes 10").stderr;
+    assert!(edited.contains("moves left out before a set-up: 2"), "{edited}");
     let again = kifune("review out.sgf --nodes 300").stdout;
     assert!(again.contains("the turning point: White could have won by force"), "{again}");
 }

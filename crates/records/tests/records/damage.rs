@@ -56,3 +56,10 @@ fn depth_is_limited_and_nothing_recurses() {
     assert!(error(nested(100 * MAX_DEPTH)).contains("limit of 10000"));
     assert!(error(library(&b"\x78\x00".repeat(MAX_DEPTH + 1))).contains("limit of 10000"));
 }
+
+#[test]
+fn binary_data_is_called_so_even_where_it_starts_like_a_remark() {
+    for bytes in [&b"\x03\x70\x71\x6f"[..], b"#\x70\x00\x01"] {
+        assert_eq!(error(bytes), "line 1: this is binary data, but not a RenLib library");
+    }
+}

@@ -96,6 +96,10 @@ impl Review {
             if let Some(cause) = &judged.stopped {
                 note(format_args!("warning: {title}: reviewed only as far as {cause}"));
             }
+            let unseen = moves_before(&record, &judged).saturating_sub(self.skip);
+            if unseen > 0 {
+                note(format_args!("warning: {title}: moves left out before a set-up: {unseen}"));
+            }
             games.push(Reviewed { file: file.to_owned(), number, record, judged });
         }
         Ok(())
@@ -121,6 +125,16 @@ impl Review {
         let review = engine.review(&replay.start, &replay.moves, skip, limits, stop, progress)?;
         Ok(hex::judged(&replay, &review))
     }
+}
+
+/// The stones that the main line plays before its first judged move.
+fn moves_before(record: &Record, judged: &Judged) -> usize {
+    let first = judged.moves.iter().find_map(|judged| judged.node);
+    if first.is_none() && judged.stopped.is_some() {
+        return 0;
+    }
+    let earlier = record.tree.main_line().take_while(|&node| Some(node) != first);
+    earlier.filter_map(|node| record.tree.turn(node)?.action.spot()).count()
 }
 
 /// A bar on a terminal, and elsewhere a line now and then.
