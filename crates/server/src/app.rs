@@ -3,14 +3,23 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use tokio::sync::Semaphore;
+
 use crate::error::{ApiError, Code};
 use crate::game::{Game, GameSummary, GameView, Moment, Occasion, Settings};
 use crate::pool::Pool;
 use crate::store::{Store, Transaction};
+use crate::study::Shelf;
 use crate::voice::Voice;
+
+/// Files that may be arriving at once, each of which is held in memory.
+const UPLOADS: usize = 4;
 
 pub struct App {
     store: Mutex<Store>,
+    /// Requests wait for it without a thread, which a game may need meanwhile.
+    shelf: Arc<tokio::sync::Mutex<Shelf>>,
+    pub uploads: Semaphore,
     pub pool: Pool,
     pub voice: Voice,
     started_ms: u64,
@@ -27,7 +36,8 @@ pub struct Target {
 
 impl App {
     pub fn new(store: Store, pool: Pool, voice: Voice) -> App {
-        App { store: Mutex::new(store), pool, voice, started_ms: unix_ms() }
+        let (shelf, uploads) = (Arc::default(), Semaphore::new(UPLOADS));
+        App { store: Mutex::new(store), shelf, uploads, pool, voice, started_ms: unix_ms() }
     }
 
     pub fn now(&self) -> Moment {
@@ -98,24 +108,40 @@ impl App {
         Ok(GameView::new(game.await?, self.now()))
     }
 
-    async fn transact<T: Send + 'static>(
+    /// Works on the studies, one request at a time. Games do not wait while a file is read.
+    pub async fn at_shelf<T: Send + 'static>(
+        self: &Arc<App>,
+        work: impl FnOnce(&App, &mut Shelf) -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
+        let (app, mut shelf) = (Arc::clone(self), Arc::clone(&self.shelf).lock_owned().await);
+        let thread = tokio::task::spawn_blocking(move || work(&app, &mut shelf));
+        thread.await.map_err(ApiError::internal)?
+    }
+
+    pub async fn transact<T: Send + 'static>(
         self: &Arc<App>,
         work: impl FnOnce(&App, &Transaction<'_>) -> Result<T, ApiError> + Send + 'static,
     ) -> Result<T, ApiError> {
         let app = Arc::clone(self);
-        let thread = tokio::task::spawn_blocking(move || {
-            // A panic has rolled its transaction back, so the store is still sound.
-            let mut store = app.store.lock().unwrap_or_else(PoisonError::into_inner);
-            let transaction = store.begin()?;
-            let outcome = work(&app, &transaction);
-            // A request saves nothing until it is past its checks, so all that a refusal commits
-            // is a flag that was found to have fallen. The refusal may have reported that loss.
-            if !outcome.as_ref().is_err_and(|refusal| refusal.error == Code::Internal) {
-                transaction.commit()?;
-            }
-            outcome
-        });
+        let thread = tokio::task::spawn_blocking(move || app.with_store(|store| work(&app, store)));
         thread.await.map_err(ApiError::internal)?
+    }
+
+    /// Runs one transaction. It blocks.
+    pub fn with_store<T>(
+        &self,
+        work: impl FnOnce(&Transaction<'_>) -> Result<T, ApiError>,
+    ) -> Result<T, ApiError> {
+        // A panic has rolled its transaction back, so the store is still sound.
+        let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
+        let transaction = store.begin()?;
+        let outcome = work(&transaction);
+        // A request saves nothing until it is past its checks, so all that a refusal commits
+        // is a flag that was found to have fallen. The refusal may have reported that loss.
+        if !outcome.as_ref().is_err_and(|refusal| refusal.error == Code::Internal) {
+            transaction.commit()?;
+        }
+        outcome
     }
 
     fn load(&self, store: &Transaction<'_>, id: &str) -> Result<Game, ApiError> {
@@ -160,7 +186,7 @@ fn unix_ms() -> u64 {
 }
 
 /// 128 bits from the operating system.
-fn new_id() -> Result<String, ApiError> {
+pub fn new_id() -> Result<String, ApiError> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(ApiError::internal)?;
     Ok(format!("{:032x}", u128::from_be_bytes(bytes)))

@@ -1,9 +1,9 @@
-//! Reading a request's JSON.
+//! Reading a request's body.
 
 use std::time::Duration;
 
 use axum::body::Bytes;
-use axum::extract::{FromRequest, Request};
+use axum::extract::{DefaultBodyLimit, FromRequest, Request};
 use axum::http::StatusCode;
 use serde::de::DeserializeOwned;
 
@@ -19,15 +19,24 @@ pub struct Body<T>(pub T);
 impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
     type Rejection = ApiError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Body<T>, ApiError> {
-        match tokio::time::timeout(PATIENCE, Bytes::from_request(request, state)).await {
-            Ok(Ok(bytes)) => parse(&bytes).map(Body),
-            Ok(Err(refusal)) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-                Err(Code::TooLarge.because(format!("the body is larger than {MAX_BYTES} bytes")))
-            }
-            Ok(Err(refusal)) => Err(Code::BadRequest.because(refusal.body_text())),
-            Err(_) => Err(Code::SlowBody.because(format!("the body took over {PATIENCE:?}"))),
+    async fn from_request(request: Request, _: &S) -> Result<Body<T>, ApiError> {
+        parse(&read(request, MAX_BYTES, PATIENCE).await?).map(Body)
+    }
+}
+
+pub async fn read(
+    mut request: Request,
+    most: usize,
+    patience: Duration,
+) -> Result<Bytes, ApiError> {
+    DefaultBodyLimit::max(most).apply(&mut request);
+    match tokio::time::timeout(patience, Bytes::from_request(request, &())).await {
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(refusal)) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            Err(Code::TooLarge.because(format!("the body is larger than {most} bytes")))
         }
+        Ok(Err(refusal)) => Err(Code::BadRequest.because(refusal.body_text())),
+        Err(_) => Err(Code::SlowBody.because(format!("the body took over {patience:?}"))),
     }
 }
 

@@ -25,6 +25,8 @@ pub enum Code {
     OutOfTurn,
     TooLarge,
     IllegalMove,
+    BadFile,
+    Stopped,
     Internal,
     Busy,
 }
@@ -42,9 +44,9 @@ impl Code {
             Code::NotFound => StatusCode::NOT_FOUND,
             Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Code::SlowBody => StatusCode::REQUEST_TIMEOUT,
-            Code::Stale | Code::GameOver | Code::OutOfTurn => StatusCode::CONFLICT,
+            Code::Stale | Code::GameOver | Code::OutOfTurn | Code::Stopped => StatusCode::CONFLICT,
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::IllegalMove => StatusCode::UNPROCESSABLE_ENTITY,
+            Code::IllegalMove | Code::BadFile => StatusCode::UNPROCESSABLE_ENTITY,
             Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
         }

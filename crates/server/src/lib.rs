@@ -19,9 +19,11 @@ mod game;
 mod guard;
 mod opponent;
 mod pool;
+mod position;
 mod routes;
 mod search;
 mod store;
+mod study;
 mod text;
 mod voice;
 

@@ -19,8 +19,8 @@ use crate::error::{ApiError, Code};
 
 /// The memory cap of a gomoku search, beside the few megabytes of its thread.
 const HASH_BYTES: usize = 16 << 20;
-/// The same for Hex. The tree is freed when its search ends.
-const TREE_MB: usize = 128;
+/// The same for Hex. The tree or table is freed when its search ends.
+pub const HEX_MEMORY_MB: usize = 128;
 /// After this long in the queue a search is turned away, as its client would rather know.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
@@ -66,7 +66,7 @@ impl Engines {
     /// Cheap to build, and nothing that it learns would serve another game.
     pub fn new_hex(&self) -> Result<kifune_hex::Engine, ApiError> {
         let mut options = kifune_hex::Options::default();
-        options.memory_mb = TREE_MB;
+        options.memory_mb = HEX_MEMORY_MB;
         kifune_hex::Engine::new(options).map_err(ApiError::internal)
     }
 }

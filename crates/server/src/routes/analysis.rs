@@ -10,12 +10,15 @@ use axum::response::Response;
 use kifune_core::StopFlag;
 use serde::Serialize;
 use tokio::sync::mpsc;
-use utoipa::ToSchema;
+use utoipa::{IntoResponses, ToSchema};
 
 use crate::app::App;
 use crate::body::{self, Body};
 use crate::error::{ApiError, Code};
-use crate::search::{AnalysisRequest, Report};
+use crate::search::answers::{
+    Answer, ConnectionsReport, DefencesReport, Report, ReviewReport, SolutionReport, WhyNotReport,
+};
+use crate::search::{AnalysisRequest, Question};
 
 /// Reports that may wait for a slow client. Later ones are skipped; the result never is.
 const BACKLOG: usize = 64;
@@ -27,26 +30,108 @@ const STOP: &[u8] = b"stop";
 #[derive(Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum LiveMessage {
-    Progress(Report),
-    Result(Report),
+    Progress(Answer),
+    Result(Answer),
     Error(ApiError),
 }
 
 /// The client has gone.
 struct Left;
 
+type Reply = Result<Json<Answer>, ApiError>;
+
+#[derive(IntoResponses)]
+#[expect(dead_code, reason = "it only describes the responses")]
+enum Refusals {
+    /// Refused.
+    #[response(status = "4XX")]
+    Refused(ApiError),
+    /// The search queue is full; see Retry-After.
+    #[response(status = 503)]
+    Busy(ApiError),
+}
+
+async fn ask(app: &App, request: AnalysisRequest, question: Question) -> Reply {
+    let search = request.check(Some(question))?;
+    search.run(app.pool.admit()?, StopFlag::new(), drop).await.map(Json)
+}
+
 /// Find the best moves in a position, with their reasons.
 #[utoipa::path(post, path = "/api/analysis", request_body = AnalysisRequest, responses(
-    (status = 200, description = "The search's result.", body = Report),
-    (status = "4XX", description = "Refused.", body = ApiError),
-    (status = 503, description = "The search queue is full; see Retry-After.", body = ApiError),
+    (status = 200, description = "The answer.", body = Report),
+    Refusals,
 ))]
-pub async fn analyse(
+pub async fn analyse(State(app): State<Arc<App>>, Body(request): Body<AnalysisRequest>) -> Reply {
+    ask(&app, request, Question::Lines).await
+}
+
+/// Show what happens after a move, beside the best line.
+#[utoipa::path(post, path = "/api/analysis/why-not", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The answer.", body = WhyNotReport),
+    Refusals,
+))]
+pub async fn why_not(State(app): State<Arc<App>>, Body(request): Body<AnalysisRequest>) -> Reply {
+    ask(&app, request, Question::WhyNot).await
+}
+
+/// Find the opponent's threat in gomoku, and every move that holds.
+#[utoipa::path(post, path = "/api/analysis/defences", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The answer.", body = DefencesReport),
+    Refusals,
+))]
+pub async fn defences(State(app): State<Arc<App>>, Body(request): Body<AnalysisRequest>) -> Reply {
+    ask(&app, request, Question::Defences).await
+}
+
+/// With four stones down, find the best moves of which no two are symmetric.
+#[utoipa::path(post, path = "/api/analysis/fifth-moves", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The answer.", body = Report),
+    Refusals,
+))]
+pub async fn fifth_moves(
     State(app): State<Arc<App>>,
     Body(request): Body<AnalysisRequest>,
-) -> Result<Json<Report>, ApiError> {
-    let search = request.check()?;
-    search.run(app.pool.admit()?, StopFlag::new(), drop).await.map(Json)
+) -> Reply {
+    ask(&app, request, Question::FifthMoves).await
+}
+
+/// Find the one or two gomoku moves after which the game is most even.
+#[utoipa::path(post, path = "/api/analysis/balance", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The answer.", body = Report),
+    Refusals,
+))]
+pub async fn balance(State(app): State<Arc<App>>, Body(request): Body<AnalysisRequest>) -> Reply {
+    ask(&app, request, Question::Balance).await
+}
+
+/// Prove a win by fours or threats in gomoku, or the winner in Hex.
+#[utoipa::path(post, path = "/api/analysis/solve", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The answer.", body = SolutionReport),
+    Refusals,
+))]
+pub async fn solve(State(app): State<Arc<App>>, Body(request): Body<AnalysisRequest>) -> Reply {
+    ask(&app, request, Question::Solve).await
+}
+
+/// Find a Hex position's connections, must-play cells and useless cells.
+#[utoipa::path(post, path = "/api/analysis/connections", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The answer.", body = ConnectionsReport),
+    Refusals,
+))]
+pub async fn connections(
+    State(app): State<Arc<App>>,
+    Body(request): Body<AnalysisRequest>,
+) -> Reply {
+    ask(&app, request, Question::Connections).await
+}
+
+/// Judge each move of a game.
+#[utoipa::path(post, path = "/api/analysis/review", request_body = AnalysisRequest, responses(
+    (status = 200, description = "The answer.", body = ReviewReport),
+    Refusals,
+))]
+pub async fn review(State(app): State<Arc<App>>, Body(request): Body<AnalysisRequest>) -> Reply {
+    ask(&app, request, Question::Review).await
 }
 
 /// Watch searches as they run, over a WebSocket.
@@ -94,7 +179,7 @@ async fn answer(
 ) -> Result<Option<Vec<u8>>, Left> {
     let (stop, (sender, mut depths)) = (StopFlag::new(), mpsc::channel(BACKLOG));
     let mut search = pin!(async {
-        let search = body::parse::<AnalysisRequest>(request)?.check()?;
+        let search = body::parse::<AnalysisRequest>(request)?.check(None)?;
         search
             .run(app.pool.admit()?, stop.clone(), move |report| drop(sender.try_send(report)))
             .await

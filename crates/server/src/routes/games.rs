@@ -1,23 +1,19 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{FromRequestParts, Path, Query, State};
+use axum::extract::State;
 use axum::http::StatusCode;
-use axum::http::request::Parts;
 use kifune_core::StopFlag;
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, IntoResponses, ToSchema};
+use utoipa::{IntoResponses, ToSchema};
 
+use super::parameters::{Id, Page, Parameters};
 use crate::app::{App, Target, random_seed};
 use crate::body::Body;
-use crate::error::{ApiError, Code};
+use crate::error::ApiError;
 use crate::game::{Choice, Game, GameSummary, GameView, NewGame};
 use crate::opponent;
 use crate::pool::{Order, Purpose};
-
-const DEFAULT_PAGE: u32 = 50;
-const LARGEST_PAGE: u32 = 200;
 
 type Answer = Result<Json<GameView>, ApiError>;
 type Created = Result<(StatusCode, Json<GameView>), ApiError>;
@@ -42,23 +38,6 @@ enum Started {
     /// Refused; nothing has changed.
     #[response(status = "4XX")]
     Refused(ApiError),
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Path)]
-pub struct Id {
-    /// The game's id.
-    id: String,
-}
-
-/// `Path` alone would refuse in plain text.
-impl<S: Send + Sync> FromRequestParts<S> for Id {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Id, ApiError> {
-        let path = Path::<Id>::from_request_parts(parts, state).await;
-        path.map(|Path(id)| id).map_err(|refusal| Code::BadRequest.because(refusal.body_text()))
-    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -94,17 +73,6 @@ pub struct ChoiceAction {
     language: Option<String>,
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-#[serde(deny_unknown_fields)]
-pub struct Page {
-    /// Start after the game with this id.
-    before: Option<String>,
-    /// The default is 50.
-    #[param(minimum = 1, maximum = 200)]
-    limit: Option<u32>,
-}
-
 #[derive(Serialize, ToSchema)]
 pub struct GameList {
     games: Vec<GameSummary>,
@@ -123,13 +91,9 @@ pub async fn create(State(app): State<Arc<App>>, Body(new): Body<NewGame>) -> Cr
 ))]
 pub async fn list(
     State(app): State<Arc<App>>,
-    page: Result<Query<Page>, QueryRejection>,
+    Parameters(page): Parameters<Page>,
 ) -> Result<Json<GameList>, ApiError> {
-    let Query(page) = page.map_err(|refusal| Code::BadRequest.because(refusal.body_text()))?;
-    let limit = page.limit.unwrap_or(DEFAULT_PAGE);
-    if !(1..=LARGEST_PAGE).contains(&limit) {
-        return Err(ApiError::field("limit", format!("{limit} is not from 1 to {LARGEST_PAGE}")));
-    }
+    let limit = page.limit()?;
     Ok(Json(GameList { games: app.list(page.before, limit).await? }))
 }
 

@@ -2,11 +2,12 @@
 
 mod analysis;
 mod games;
+mod parameters;
 mod status;
+mod studies;
 
 use std::sync::Arc;
 
-use axum::extract::DefaultBodyLimit;
 use axum::http::{Method, Uri};
 use axum::routing::get;
 use axum::{Json, Router, middleware};
@@ -16,14 +17,15 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::app::App;
+use crate::assets;
 use crate::error::Code;
 use crate::guard::{self, Guard};
-use crate::{assets, body};
+use crate::study::StudyView;
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Kifune", description = "Play and analyse gomoku, renju, caro and Hex."),
-    components(schemas(analysis::LiveMessage)),
+    components(schemas(analysis::LiveMessage, StudyView)),
     security((), ("token" = [])),
 )]
 struct Description;
@@ -42,6 +44,20 @@ pub fn router(app: Arc<App>, guard: Guard) -> Router {
         .routes(routes!(games::rematch))
         .routes(routes!(analysis::analyse))
         .routes(routes!(analysis::live))
+        .routes(routes!(analysis::why_not))
+        .routes(routes!(analysis::defences))
+        .routes(routes!(analysis::fifth_moves))
+        .routes(routes!(analysis::balance))
+        .routes(routes!(analysis::solve))
+        .routes(routes!(analysis::connections))
+        .routes(routes!(analysis::review))
+        .routes(routes!(studies::describe))
+        .routes(routes!(studies::create, studies::list))
+        .routes(routes!(studies::import))
+        .routes(routes!(studies::show, studies::delete))
+        .routes(routes!(studies::edit))
+        .routes(routes!(studies::undo))
+        .routes(routes!(studies::export))
         .split_for_parts();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     description.components.get_or_insert_default().add_security_scheme("token", bearer);
@@ -51,7 +67,6 @@ pub fn router(app: Arc<App>, guard: Guard) -> Router {
             Code::MethodNotAllowed.because(format!("{} does not take {method}", uri.path()))
         })
         .fallback(assets::serve)
-        .layer(DefaultBodyLimit::max(body::MAX_BYTES))
         .layer(middleware::from_fn_with_state(Arc::new(guard), guard::protect))
         .with_state(app)
 }

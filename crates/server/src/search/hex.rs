@@ -1,58 +1,70 @@
-use kifune_core::{ByColour, Colour, Outcome};
-use kifune_hex::{Cell, Move, Position, Request, Setup, Size};
+use kifune_core::{Colour, Limits, StopFlag};
+use kifune_hex::review::{self, Cause, ReviewError};
+use kifune_hex::study::{self, Line, Objection};
+use kifune_hex::{Cell, Edge, End, Engine, Move, Position, Request, Solver};
 
-use super::{AnalysisRequest, Job, LineReport, Report, Task, check_unfinished, illegal_move};
-use crate::board::{explain_hex, write_hex};
+use super::answers::{
+    Answer, Connection, ConnectionEnd, ConnectionsReport, Finding, Flaw, LineReport, Report,
+    ReviewReport, ReviewedMove, SolutionReport, WhyNotReport,
+};
+use super::{AnalysisRequest, Job, Question, Task};
+use crate::board::{Board, GameKind, explain_hex, write_hex};
 use crate::error::{ApiError, Code};
+use crate::game::Opening;
+use crate::pool::HEX_MEMORY_MB;
+use crate::position::{read_hex_moves, read_spots};
 use crate::text::strings;
 
-pub fn job(asked: &AnalysisRequest, size: Size, swap: bool, task: Task) -> Result<Job, ApiError> {
+pub fn job(asked: &AnalysisRequest, position: Position, task: Task) -> Result<Job, ApiError> {
     if asked.depth.is_some() {
         return Err(ApiError::field("depth", "the Hex search has none: use time_ms or nodes"));
     }
-    if words(&asked.exclude).next().is_some() {
+    if !read_spots(GameKind::Hex, "exclude", &asked.exclude)?.is_empty() {
         return Err(ApiError::field("exclude", "the Hex search cannot leave cells out"));
     }
-    let position = position(asked, size, swap)?;
-    check_unfinished(position.winner().map(Outcome::Win))?;
+    if asked.mode.is_some() {
+        return Err(ApiError::field("mode", "the Hex solver has only one"));
+    }
+    let (text, limits) = (asked.position(), task.limits);
+    Ok(match task.question {
+        Question::Lines => lines(position, text.rules().opening == Opening::Swap, task),
+        Question::WhyNot => {
+            let point = asked.point.as_deref().ok_or_else(super::no_point)?;
+            let played = point.parse().map_err(|cause| ApiError::field("point", cause))?;
+            Box::new(move |engines, stop, _| {
+                why_not(&mut engines.new_hex()?, &position, played, limits, stop)
+            })
+        }
+        Question::Solve => Box::new(move |_, stop, _| solve(&position, limits, stop)),
+        Question::Connections => Box::new(move |_, _, _| Ok(connections(&position))),
+        Question::Review => {
+            let Board::Hex(start) = text.start()? else { unreachable!("the game is Hex") };
+            review(*start, read_hex_moves(&text.moves)?, task)
+        }
+        Question::Defences | Question::FifthMoves | Question::Balance => {
+            return Err(ApiError::field("game", "only gomoku has this question"));
+        }
+    })
+}
+
+fn lines(position: Position, swap_rule: bool, task: Task) -> Job {
     let is_empty = Colour::ALL.iter().all(|&colour| position.stones(colour).next().is_none());
-    let invites_swap = swap && is_empty && position.to_move() == Colour::Black;
+    let invites_swap = swap_rule && is_empty && position.to_move() == Colour::Black;
     let request = Request { limits: task.limits, strength: task.strength, seed: task.seed };
-    Ok(Box::new(move |engines, stop, on_progress| {
-        let describe = |found: &_| report(&position, found, task.lines, invites_swap);
+    Box::new(move |engines, stop, on_progress| {
+        let describe = |found: &_| report(&position, found, task, invites_swap).map(Answer::Lines);
         let found = engines.new_hex()?.search(&position, &request, stop, |so_far| {
             describe(so_far).into_iter().for_each(on_progress);
         });
         describe(&found.map_err(ApiError::internal)?)
-    }))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
-}
-
-fn position(asked: &AnalysisRequest, size: Size, swap_rule: bool) -> Result<Position, ApiError> {
-    let cells = |field, text| {
-        let cells: Result<Vec<Cell>, _> = words(text).map(str::parse).collect();
-        cells.map_err(|cause| ApiError::field(field, cause))
-    };
-    let (black, white) = (cells("black", &asked.black)?, cells("white", &asked.white)?);
-    let to_move = asked.first_mover(black.len() + white.len())?;
-    let setup = Setup { size, stones: ByColour::new(black, white), to_move, swap_rule };
-    let mut position = Position::from_setup(&setup).map_err(|e| Code::IllegalMove.because(e))?;
-    for (number, word) in (1..).zip(words(&asked.moves)) {
-        let unreadable = |cause| ApiError::field("moves", format!("move {number}: {cause}"));
-        let next = word.parse().map_err(unreadable)?;
-        position.play(next).map_err(|cause| illegal_move(number, cause))?;
-    }
-    Ok(position)
+    })
 }
 
 /// The engine's choice, which may be the swap, and then the cells that it visited most.
 fn report(
     position: &Position,
     found: &kifune_hex::Report,
-    lines: usize,
+    task: Task,
     invites_swap: bool,
 ) -> Result<Report, ApiError> {
     let others = found.candidates.iter().filter_map(|candidate| {
@@ -61,16 +73,154 @@ fn report(
         let rate = if invites_swap { rate.min(1.0 - rate) } else { rate };
         (next != found.best).then_some((next, rate))
     });
-    let line_report = |(next, win_rate)| {
+    let line_report = |(next, win_rate): (Move, f64)| {
         let (reason, stones) = explain_hex(position, next)?;
         let is_next = |cell: Cell| Move::Place(cell) == next;
         let visits = found.candidates.iter().find(|c| is_next(c.cell)).map(|c| c.visits);
         let has_line = found.line.first().is_some_and(|&cell| is_next(cell));
         let pv = if has_line { strings(&found.line) } else { vec![write_hex(next)] };
-        Ok(LineReport { first: write_hex(next), reason, stones, win_rate, mate: None, visits, pv })
+        // Where the best move is proven to lose, so is every other.
+        let is_lost = found.is_proven && found.win_rate < 0.5;
+        let proven = is_lost || (found.is_proven && next == found.best);
+        let (first, win_rate) = (write_hex(next), if is_lost { 0.0 } else { win_rate });
+        Ok(LineReport { first, reason, stones, win_rate, proven, mate: None, visits, pv })
     };
-    let ranked = std::iter::once((found.best, found.win_rate)).chain(others);
-    let lines: Vec<_> = ranked.take(lines).map(line_report).collect::<Result<_, ApiError>>()?;
+    let ranked = std::iter::once((found.best, found.win_rate)).chain(others).take(task.lines);
+    let lines: Vec<_> = ranked.map(line_report).collect::<Result<_, ApiError>>()?;
     let depth = lines[0].pv.len() as u32;
-    Ok(Report::new(lines, depth, found.iterations, found.elapsed))
+    let mut report = Report::new(lines, depth, found.iterations, found.elapsed);
+    let visited = found.candidates.iter().filter(|candidate| candidate.visits > 0);
+    let total = visited.clone().map(|candidate| candidate.visits).sum::<u64>() as f64;
+    let shares = visited.map(|c| (c.cell.to_string(), c.visits as f64 / total));
+    report.heat = task.heat.then(|| shares.collect());
+    Ok(report)
+}
+
+fn why_not(
+    engine: &mut Engine,
+    position: &Position,
+    played: Move,
+    limits: Limits,
+    stop: &StopFlag,
+) -> Result<Answer, ApiError> {
+    let found = engine.why_not(position, played, limits, stop);
+    let found = found.map_err(|cause| Code::IllegalMove.because(cause))?;
+    Ok(Answer::WhyNot(Box::new(WhyNotReport {
+        objection: found.objection.map(Objection::name),
+        flaw: found.flaw.map(flaw),
+        line: studied(position, &found.line)?,
+        best: studied(position, &found.best)?,
+    })))
+}
+
+fn solve(position: &Position, limits: Limits, stop: &StopFlag) -> Result<Answer, ApiError> {
+    let mut solver = Solver::new(HEX_MEMORY_MB).map_err(ApiError::internal)?;
+    let found = solver.solve(position, &limits, stop);
+    Ok(Answer::Solution(SolutionReport {
+        result: match found.winner {
+            Some(winner) if winner == position.to_move() => "win",
+            Some(_) => "loss",
+            None => "unknown",
+        },
+        winner: found.winner.map(Into::into),
+        best: found.best.map(|cell| cell.to_string()),
+        line: strings(found.best),
+        carrier: strings(found.carrier),
+        nodes: found.nodes,
+        time_ms: found.elapsed.as_millis() as u64,
+        ..SolutionReport::default()
+    }))
+}
+
+fn connections(position: &Position) -> Answer {
+    let end = |end: &End| ConnectionEnd {
+        stones: strings(&end.stones),
+        edge: end.edge.map(|edge| match edge {
+            Edge::Top => "top",
+            Edge::Bottom => "bottom",
+            Edge::Left => "left",
+            Edge::Right => "right",
+        }),
+    };
+    let connections_of = |colour: Colour| {
+        kifune_hex::connections(position, colour).into_iter().map(move |found| Connection {
+            colour: colour.into(),
+            ends: found.ends.iter().map(end).collect(),
+            carrier: strings(found.carrier),
+            key: found.key.map(|key| key.to_string()),
+        })
+    };
+    let known = kifune_hex::assess(position);
+    let captured_by = |colour: Colour| {
+        known.captured[colour].iter().map(move |cell| (cell.to_string(), colour.into()))
+    };
+    Answer::Connections(ConnectionsReport {
+        connections: Colour::ALL.into_iter().flat_map(connections_of).collect(),
+        must_play: known.must_play.as_ref().map(strings),
+        dead: strings(&known.dead),
+        captured: Colour::ALL.into_iter().flat_map(captured_by).collect(),
+        winner: known.winner.map(Into::into),
+    })
+}
+
+fn review(start: Position, played: Vec<Move>, Task { limits, skip, .. }: Task) -> Job {
+    Box::new(move |engines, stop, on_progress| {
+        let mut relay = |done, total| on_progress(Answer::Reviewing { done, total });
+        let found = engines.new_hex()?.review(&start, &played, skip, limits, stop, &mut relay);
+        let found = found.map_err(|cause| match cause {
+            ReviewError::Stopped => Code::Stopped.because(cause),
+            _ => Code::IllegalMove.because(cause),
+        })?;
+        let (mut before, mut moves) = (start, Vec::new());
+        for (number, &next) in (1..).zip(&played) {
+            if let Some(reviewed) = found.moves.iter().find(|judged| judged.number == number) {
+                moves.push(ReviewedMove {
+                    number,
+                    colour: reviewed.colour.into(),
+                    played: write_line_move(next),
+                    win_rate_before: reviewed.before,
+                    win_rate: reviewed.after,
+                    finding: reviewed.finding.as_ref().map(|f| finding(&before, f)).transpose()?,
+                });
+            }
+            before.play(next).map_err(ApiError::internal)?;
+        }
+        let turning_point = found.turning_point.map(|index| moves[index].number);
+        Ok(Answer::Review(ReviewReport { moves, turning_point }))
+    })
+}
+
+fn finding(position: &Position, found: &review::Finding) -> Result<Finding, ApiError> {
+    Ok(Finding {
+        mark: found.mark.name(),
+        cause: found.cause.name(),
+        win: (found.cause != Cause::LosesGround).then_some("search"),
+        flaw: found.flaw.map(flaw),
+        played: studied(position, &found.played)?,
+        better: studied(position, &found.better)?,
+        text: found.to_string(),
+    })
+}
+
+fn flaw(flaw: study::Flaw) -> Flaw {
+    Flaw { kind: flaw.name(), point: flaw.cell().map(|cell| cell.to_string()) }
+}
+
+/// A line that was given may hold `swap-sides`, which the engine never chooses here.
+fn write_line_move(next: Move) -> String {
+    crate::position::write_move(next.into())
+}
+
+fn studied(position: &Position, line: &Line) -> Result<LineReport, ApiError> {
+    let (reason, stones) = explain_hex(position, line.moves[0])?;
+    Ok(LineReport {
+        first: write_line_move(line.moves[0]),
+        reason,
+        stones,
+        win_rate: line.win_rate,
+        proven: line.is_proven,
+        mate: None,
+        visits: None,
+        pv: line.moves.iter().copied().map(write_line_move).collect(),
+    })
 }

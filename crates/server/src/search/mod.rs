@@ -1,34 +1,57 @@
 //! One-off analysis: what may be asked, and what is reported.
 
+pub mod answers;
 mod gomoku;
 mod hex;
 
 use std::time::Duration;
 
-use kifune_core::{Colour, Limits, Outcome, StopFlag};
+use kifune_core::{Limits, StopFlag};
 use kifune_gomoku::Rule;
 use kifune_gomoku_engine::Level;
+use kifune_gomoku_engine::solver::Mode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::board::{Board, GameKind, Rules};
+use self::answers::Answer;
+use crate::board::{Board, GameKind};
 use crate::error::{ApiError, Code};
 use crate::game::Opening;
 use crate::pool::{Engines, Order, Purpose, Ticket};
+use crate::position::{PositionText, read_moves};
 use crate::text::{Side, Text};
 
 const DEFAULT_TIME_MS: u64 = 1_000;
 const MAX_TIME_MS: u64 = 60_000;
+const REVIEW_MOVE_TIME_MS: u64 = 200;
+const MAX_REVIEW_TIME_MS: u64 = 300_000;
 const MAX_LINES: u64 = 32;
 /// A search shorter than this, such as a hint, holds up a game no more than another game does.
 const BRIEF: Duration = Duration::from_secs(1);
 /// How long past its own time limit a search may run before it is stopped from outside.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// Each has a route of its own, and `lines` is `/api/analysis`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    #[default]
+    Lines,
+    WhyNot,
+    Defences,
+    FifthMoves,
+    Balance,
+    Solve,
+    Connections,
+    Review,
+}
+
 /// A position, as `moves` or as a set-up with `moves` played after it, and the search's limits.
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct AnalysisRequest {
+    /// For the WebSocket, on which the default is `lines`. Elsewhere the route is the question.
+    question: Option<Question>,
     game: GameKind,
     /// In gomoku: `freestyle` (the default), `standard`, `renju`, `caro5` or `caro6`.
     #[schema(value_type = Option<String>)]
@@ -47,6 +70,7 @@ pub struct AnalysisRequest {
     /// Who moves first after the set-up. Required with one.
     to_move: Option<Side>,
     /// The default is 1,000, or the maximum when `nodes`, `depth` or `level` is the limit.
+    /// In a review it is for each move, 200 by default, and 300,000 at most over all of them.
     #[schema(maximum = 60_000)]
     time_ms: Option<u64>,
     /// In Hex, simulations.
@@ -64,61 +88,38 @@ pub struct AnalysisRequest {
     #[schema(value_type = Option<String>)]
     level: Option<Text<Level>>,
     seed: u32,
-}
-
-#[derive(Clone, Serialize, ToSchema)]
-pub struct LineReport {
-    #[serde(rename = "move")]
-    first: String,
-    #[schema(example = "open_three")]
-    reason: &'static str,
-    /// The stones that the reason is about.
-    stones: Vec<String>,
-    /// For the side to move, from 0 to 1.
-    win_rate: f64,
-    /// Plies to a proven end, negative when the side to move loses.
-    mate: Option<i32>,
-    /// In Hex, the simulations that began with this stone.
-    visits: Option<u64>,
-    pv: Vec<String>,
-}
-
-#[derive(Clone, Serialize, ToSchema)]
-pub struct Report {
-    #[schema(example = "g7")]
-    best: String,
-    reason: &'static str,
-    stones: Vec<String>,
-    /// In Hex, the length of the best line.
-    depth: u32,
-    nodes: u64,
-    time_ms: u64,
-    /// Best first.
-    lines: Vec<LineReport>,
-}
-
-impl Report {
-    /// `lines` is never empty.
-    fn new(lines: Vec<LineReport>, depth: u32, nodes: u64, elapsed: Duration) -> Report {
-        let LineReport { first: best, reason, stones, .. } = lines[0].clone();
-        Report { best, reason, stones, depth, nodes, time_ms: elapsed.as_millis() as u64, lines }
-    }
+    /// With `lines`: whether to report a heat map.
+    heat: bool,
+    /// With `why_not`, which needs it: the move in question.
+    point: Option<String>,
+    /// With `solve` in gomoku: `vcf`, or `vct` (the default).
+    #[schema(value_type = Option<String>)]
+    mode: Option<Text<Mode>>,
+    /// With `balance`: one move (the default), or one for each side.
+    #[schema(minimum = 1, maximum = 2)]
+    stones: Option<u64>,
+    /// With `review`: how many moves of an imposed opening to leave unjudged.
+    skip: Option<usize>,
 }
 
 /// What is asked of the search, in either game.
 #[derive(Clone, Copy)]
 struct Task {
+    question: Question,
     limits: Limits,
     lines: usize,
     strength: u8,
     seed: u64,
+    heat: bool,
+    skip: usize,
 }
 
-type Job = Box<dyn FnOnce(&Engines, &StopFlag, &dyn Fn(Report)) -> Result<Report, ApiError> + Send>;
+type Job = Box<dyn FnOnce(&Engines, &StopFlag, &dyn Fn(Answer)) -> Result<Answer, ApiError> + Send>;
 
 /// A checked request.
 pub struct Search {
     time: Duration,
+    grace: Duration,
     job: Job,
 }
 
@@ -127,60 +128,99 @@ fn within(name: &str, value: u64, least: u64, most: u64) -> Result<u64, ApiError
     (least..=most).contains(&value).then_some(value).ok_or_else(outside)
 }
 
-fn check_unfinished(outcome: Option<Outcome>) -> Result<(), ApiError> {
-    outcome.map_or(Ok(()), |end| Err(Code::GameOver.because(format!("the game is over: {end}"))))
-}
-
-fn illegal_move(number: usize, cause: impl std::fmt::Display) -> ApiError {
-    Code::IllegalMove.because(format!("move {number}: {cause}"))
+fn no_point() -> ApiError {
+    ApiError::field("point", "say which move is in question")
 }
 
 impl AnalysisRequest {
-    pub fn check(self) -> Result<Search, ApiError> {
-        let rules = Rules::new(self.game, self.rule.map(|rule| rule.0), self.size, self.opening);
-        let task = self.task()?;
-        let job = match Board::empty(rules)? {
-            Board::Gomoku(empty) => gomoku::job(&self, empty.rule(), empty.size(), task)?,
-            Board::Hex(empty) => {
-                hex::job(&self, empty.size(), rules.opening == Opening::Swap, task)?
+    /// `route` is the question that the address asks, if it asks one.
+    pub fn check(self, route: Option<Question>) -> Result<Search, ApiError> {
+        let question = route.or(self.question).unwrap_or_default();
+        self.check_fields(question)?;
+        let board = self.position().board()?;
+        let searches = match (question, board.outcome()) {
+            // The position after the last move is judged too.
+            (Question::Review, _) => {
+                let moves = read_moves(self.game, &self.moves)?.len();
+                moves.saturating_sub(self.skip.unwrap_or(0)) as u64 + 1
             }
+            (_, Some(end)) => {
+                return Err(Code::GameOver.because(format!("the game is over: {end}")));
+            }
+            _ => 1,
         };
-        Ok(Search { time: task.limits.move_time.unwrap_or_default(), job })
+        let task = self.task(question, searches)?;
+        let job = match board {
+            Board::Gomoku(position) => gomoku::job(&self, *position, task)?,
+            Board::Hex(position) => hex::job(&self, *position, task)?,
+        };
+        let time = match question {
+            Question::Connections => Duration::ZERO,
+            _ => task.limits.move_time.unwrap_or_default() * searches as u32,
+        };
+        // A review that is stopped has nothing to show, so a slow machine gets more patience.
+        let grace = if question == Question::Review { time + 30 * GRACE } else { GRACE };
+        Ok(Search { time, grace, job })
     }
 
-    fn task(&self) -> Result<Task, ApiError> {
+    /// Refuses a field that the question would leave unheeded.
+    fn check_fields(&self, question: Question) -> Result<(), ApiError> {
+        use Question::{Balance, Defences, FifthMoves, Lines, Review, Solve, WhyNot};
+        let fields: [(&str, bool, &[Question]); 9] = [
+            ("question", self.question.is_some_and(|own| own != question), &[]),
+            ("lines", self.lines.is_some(), &[Lines, FifthMoves, Balance]),
+            ("exclude", !self.exclude.is_empty(), &[Lines, Defences, FifthMoves, Balance]),
+            ("level", self.level.is_some(), &[Lines]),
+            ("heat", self.heat, &[Lines]),
+            ("point", self.point.is_some(), &[WhyNot]),
+            ("mode", self.mode.is_some(), &[Solve]),
+            ("stones", self.stones.is_some(), &[Balance]),
+            ("skip", self.skip.is_some(), &[Review]),
+        ];
+        let stray = fields.iter().find(|(_, given, with)| *given && !with.contains(&question));
+        stray.map_or(Ok(()), |(name, ..)| Err(ApiError::field(name, "not with this question")))
+    }
+
+    fn position(&self) -> PositionText {
+        let AnalysisRequest { game, rule, size, opening, to_move, .. } = *self;
+        let (moves, black, white) = (self.moves.clone(), self.black.clone(), self.white.clone());
+        PositionText { game, rule, size, opening, moves, black, white, to_move }
+    }
+
+    fn task(&self, question: Question, searches: u64) -> Result<Task, ApiError> {
         let strength = self.level.map_or(100, |level| level.0.strength());
         let is_limited = self.nodes.is_some() || self.depth.is_some() || strength < 100;
-        let time_ms =
-            self.time_ms.unwrap_or(if is_limited { MAX_TIME_MS } else { DEFAULT_TIME_MS });
+        let most_ms = MAX_TIME_MS.min(MAX_REVIEW_TIME_MS / searches);
+        let usual_ms =
+            if question == Question::Review { REVIEW_MOVE_TIME_MS } else { DEFAULT_TIME_MS };
+        let time_ms = self.time_ms.unwrap_or(if is_limited { most_ms } else { usual_ms });
         within("nodes", self.nodes.unwrap_or(1), 1, u64::MAX)?;
         within("depth", self.depth.unwrap_or(1).into(), 1, u32::MAX.into())?;
-        let move_time = Some(Duration::from_millis(within("time_ms", time_ms, 0, MAX_TIME_MS)?));
+        within("stones", self.stones.unwrap_or(1), 1, 2)?;
+        let move_time = Some(Duration::from_millis(within("time_ms", time_ms, 0, most_ms)?));
         Ok(Task {
+            question,
             limits: Limits { move_time, clock: None, nodes: self.nodes, depth: self.depth },
             lines: within("lines", self.lines.unwrap_or(1), 1, MAX_LINES)? as usize,
             strength,
             seed: self.seed.into(),
+            heat: self.heat,
+            skip: self.skip.unwrap_or(0),
         })
-    }
-
-    /// Who moves first after a set-up of this many stones.
-    fn first_mover(&self, stones: usize) -> Result<Colour, ApiError> {
-        let side = self.to_move.or((stones == 0).then_some(Side::Black));
-        side.map(Colour::from).ok_or_else(|| ApiError::field("to_move", "a set-up needs it"))
     }
 }
 
 impl Search {
-    /// `on_progress` is called on the search's thread: after each depth, or in Hex as time passes.
+    /// `on_progress` is called on the search's thread: after each depth, in Hex as time passes,
+    /// and in a review after each move.
     pub async fn run(
         self,
         ticket: Ticket<'_>,
         stop: StopFlag,
-        on_progress: impl Fn(Report) + Send + 'static,
-    ) -> Result<Report, ApiError> {
+        on_progress: impl Fn(Answer) + Send + 'static,
+    ) -> Result<Answer, ApiError> {
         let purpose = if self.time < BRIEF { Purpose::Play } else { Purpose::Analysis };
-        let order = Order { purpose, deadline: self.time + GRACE };
+        let order = Order { purpose, deadline: self.time + self.grace };
         ticket.run(order, stop, move |engines, stop| (self.job)(engines, stop, &on_progress)).await
     }
 }

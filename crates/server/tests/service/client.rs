@@ -58,23 +58,24 @@ impl Service {
     }
 
     /// Sends a request by hand, since HTTP libraries hide both the Host header and the socket.
-    pub fn begin(&self, route: &str, headers: &[&str], body: &str) -> TcpStream {
+    pub fn begin(&self, route: &str, headers: &[&str], body: impl AsRef<[u8]>) -> TcpStream {
+        let body = body.as_ref();
         let mut head = format!("{route} HTTP/1.1\r\nConnection: close\r\n");
         if !headers.iter().any(|header| header.starts_with("Host:")) {
             head += &format!("Host: {}\r\n", self.host);
         }
         headers.iter().for_each(|header| head += &format!("{header}\r\n"));
         let mut stream = TcpStream::connect(&self.host).unwrap();
-        let request = format!("{head}Content-Length: {}\r\n\r\n{body}", body.len());
-        stream.write_all(request.as_bytes()).unwrap();
+        let request = format!("{head}Content-Length: {}\r\n\r\n", body.len());
+        stream.write_all(&[request.as_bytes(), body].concat()).unwrap();
         stream
     }
 
-    pub fn send(&self, route: &str, headers: &[&str], body: &str) -> Answer {
+    pub fn send(&self, route: &str, headers: &[&str], body: impl AsRef<[u8]>) -> Answer {
         let mut bytes = Vec::new();
         // A server that refuses a body unread may reset the connection after its answer.
         let _ = self.begin(route, headers, body).read_to_end(&mut bytes);
-        let text = String::from_utf8(bytes).unwrap();
+        let text = String::from_utf8_lossy(&bytes);
         let (head, body) = text.split_once("\r\n\r\n").unwrap();
         let body = serde_json::from_str(body).unwrap_or_else(|_| json!(body));
         Answer { status: head[9..12].parse().unwrap(), head: head.to_lowercase(), body }
@@ -85,7 +86,7 @@ impl Service {
     }
 
     pub fn post(&self, path: &str, body: Value) -> Answer {
-        self.send(&format!("POST /api/{path}"), &[], &body.to_string())
+        self.send(&format!("POST /api/{path}"), &[], body.to_string())
     }
 
     pub fn create(&self, settings: Value) -> Value {

@@ -5,4 +5,6 @@ mod analysis;
 mod client;
 mod games;
 mod hex;
+mod questions;
 mod storage;
+mod studies;

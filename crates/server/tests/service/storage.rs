@@ -41,7 +41,7 @@ fn a_game_stored_by_schema_1_goes_on() {
     assert_eq!(game["remarks"][0]["text"], "Hello there.");
     assert_eq!(column(&service.just(&game, "reply")["moves"], "colour"), ["black", "white"]);
     let version = database(&service.data).query_row("PRAGMA user_version", [], |row| row.get(0));
-    assert_eq!(version, Ok(2));
+    assert_eq!(version, Ok(3));
 }
 
 #[test]
@@ -85,4 +85,28 @@ fn a_later_or_foreign_database_is_refused_and_left_alone() {
         assert!(message.contains(cause) && message.contains("games.sqlite"), "{message}");
         assert_eq!(read(), before);
     }
+}
+
+#[test]
+fn a_database_of_schema_2_gains_studies() {
+    let data = TempDir::new().unwrap();
+    database(&data).execute_batch(include_str!("schema-2.sql")).unwrap();
+    let service = Service::on(data, |_| {});
+    let study = service.send("POST /api/studies/import", &[], "h8h9").ok();
+    assert_eq!(column(&service.get("studies").ok()["studies"], "id"), [id(&study)]);
+    assert_eq!(service.get("games").ok()["games"].as_array().unwrap().len(), 1);
+}
+
+/// The journal names nodes by number, so this also pins the order in which a reader adds them.
+#[test]
+fn a_study_stored_by_schema_3_has_all_its_edits() {
+    let data = TempDir::new().unwrap();
+    database(&data).execute_batch(include_str!("schema-3.sql")).unwrap();
+    let service = Service::on(data, |_| {});
+    assert_eq!(column(&service.get("studies").ok()["studies"], "title"), ["Old"]);
+    assert_eq!(service.get("studies/abc").ok()["title"], "Old");
+    let file = service.get("studies/abc/export").ok().as_str().unwrap().to_owned();
+    let tree =
+        "RU[renju];B[hh]\n(;W[hg];B[ig]LB[gi:A]C[Kagetsu\nwins])\n(;W[ig];B[jf];AW[ao]PL[B]))\n";
+    assert!(file.ends_with(tree), "{file}");
 }

@@ -1,4 +1,6 @@
-//! Games in SQLite.
+//! Games and studies in SQLite.
+
+mod studies;
 
 use std::path::Path;
 use std::time::Duration;
@@ -10,7 +12,7 @@ use crate::game::{Game, Record};
 /// "KFNE", which marks the file as ours.
 const APPLICATION_ID: u32 = 0x4b46_4e45;
 /// Entry N takes the schema from version N to N + 1. Never edit one that has been released.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     "
     CREATE TABLE games (
         number INTEGER PRIMARY KEY,
@@ -20,6 +22,27 @@ const MIGRATIONS: [&str; 2] = [
     ",
     // A record may now be a game of Hex, which a reader of version 1 would call damaged.
     "",
+    // A study's file has a row of its own, since SQLite rewrites the whole of a row that changes.
+    "
+    CREATE TABLE studies (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        revision INTEGER NOT NULL,
+        listed INTEGER NOT NULL,
+        summary TEXT NOT NULL
+    ) STRICT;
+    CREATE TABLE study_files (
+        study TEXT PRIMARY KEY,
+        origin TEXT NOT NULL,
+        file BLOB NOT NULL
+    ) STRICT;
+    CREATE TABLE study_edits (
+        number INTEGER PRIMARY KEY,
+        study TEXT NOT NULL,
+        batch TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX study_edits_in_order ON study_edits (study, number);
+    ",
 ];
 
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +58,8 @@ pub enum StoreError {
     TooNew(u32),
     #[error("game {id} is damaged: {cause}")]
     Damaged { id: String, cause: String },
+    #[error("study {id} is damaged: {cause}")]
+    DamagedStudy { id: String, cause: String },
 }
 
 pub struct Store(Connection);

@@ -1,0 +1,104 @@
+//! A study: the games of one file, with the edits made to them since.
+//!
+//! It is stored as the file, untouched, and a journal of edits. So a move added to a library of
+//! millions writes a few bytes, and an undo only drops the journal's last entry.
+
+mod edit;
+mod shelf;
+mod variations;
+mod view;
+
+use kifune_gomoku::Rule;
+use kifune_records::{Format, Game, ReadError, ReadOptions, Record, TextEncoding, Written};
+use serde::{Deserialize, Serialize};
+
+pub use edit::{Batch, Edit};
+pub use shelf::Shelf;
+use variations::Variations;
+pub use view::{Place, StudySummary, StudyView};
+
+use crate::board::{Board, GameKind, Rules};
+use crate::error::{ApiError, Code};
+use crate::position::game_of;
+use crate::text::Text;
+
+const MAX_TITLE: usize = 200;
+
+/// How to read a study's file. It is stored, so changing it needs a migration.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Origin {
+    pub title: String,
+    /// With `size`, for the formats that name neither.
+    pub game: GameKind,
+    pub size: Option<usize>,
+    /// For the games that name none.
+    pub rule: Option<Text<Rule>>,
+    /// Kept once it is known, so that a later release cannot guess otherwise.
+    pub encoding: Option<Text<TextEncoding>>,
+}
+
+pub struct Study {
+    id: String,
+    revision: u32,
+    title: String,
+    games: Vec<Variations>,
+    /// The entries in its journal.
+    batches: u32,
+}
+
+impl Study {
+    fn read(id: String, origin: &mut Origin, file: &[u8]) -> Result<Study, ApiError> {
+        let rule = origin.rule.map(|rule| rule.0);
+        let game = game_of(&Board::empty(Rules::new(origin.game, None, origin.size, None))?);
+        let encoding = origin.encoding.map(|encoding| encoding.0);
+        let options = ReadOptions { format: None, game: without_rule(game), encoding };
+        let found = kifune_records::read(file, &options).map_err(|cause| match cause {
+            ReadError::TooLarge => Code::TooLarge.because(cause),
+            _ => Code::BadFile.because(cause),
+        })?;
+        origin.encoding = Some(Text(found.encoding));
+        let prepare = |(number, mut record): (usize, Record)| {
+            let (width, height) = record.game.dimensions();
+            if width != height {
+                let cause = format!("game {number} is on {width}x{height}, which is not square");
+                return Err(Code::BadFile.because(cause));
+            }
+            if let Game::Gomoku { rule: own @ None, .. } = &mut record.game
+                && found.format != Format::RenLib
+            {
+                *own = Some(rule.unwrap_or_default());
+            }
+            Ok(Variations::new(record))
+        };
+        let games = (1..).zip(found.records).map(prepare).collect::<Result<_, _>>()?;
+        let title = check_text("title", &origin.title, MAX_TITLE)?;
+        Ok(Study { id, revision: 0, title, games, batches: 0 })
+    }
+
+    pub fn export(&self, format: Format) -> Result<Written, ApiError> {
+        let records: Vec<Record> = self.games.iter().map(Variations::to_record).collect();
+        kifune_records::write(&records, format).map_err(|cause| ApiError::field("format", cause))
+    }
+
+    fn node_count(&self) -> usize {
+        self.games.iter().map(|game| game.record.tree.node_count()).sum()
+    }
+
+    fn check_game(&self, index: usize) -> Result<usize, ApiError> {
+        let count = self.games.len();
+        let missing = || Code::NotFound.because(format!("no game {index}: the study has {count}"));
+        (index < count).then_some(index).ok_or_else(missing)
+    }
+}
+
+fn without_rule(game: Game) -> Game {
+    match game {
+        Game::Gomoku { size, .. } => Game::Gomoku { size, rule: None },
+        hex => hex,
+    }
+}
+
+fn check_text(field: &str, text: &str, most: usize) -> Result<String, ApiError> {
+    let too_long = || ApiError::field(field, format!("it is longer than {most} characters"));
+    (text.chars().count() <= most).then(|| text.to_owned()).ok_or_else(too_long)
+}
