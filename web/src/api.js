@@ -34,7 +34,7 @@ export class Api {
 
   /**
    * GETs `path`, or POSTs `body` to it. Sending a change twice is safe, because it names the
-   * revision that it applies to. Starting a game names none.
+   * revision that it applies to. Starting a game or a study names none.
    * @template T
    * @param {string} path
    * @param {AbortSignal} signal
@@ -42,9 +42,21 @@ export class Api {
    * @returns {Promise<T>}
    */
   async request(path, signal, body) {
+    return (await this.send(body ? "POST" : "GET", path, signal, body && JSON.stringify(body)))
+      .value;
+  }
+
+  /**
+   * As `request`, for any method, and for files. A file comes back as a `Blob`.
+   * @param {string} method
+   * @param {string} path
+   * @param {AbortSignal} signal
+   * @param {string | ArrayBuffer} [body]
+   */
+  async send(method, path, signal, body) {
     let retries = body && path === "games" ? 0 : RETRIES_AFTER_FAULT;
     for (let wait = 250; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
-      const answer = await this.#attempt(path, signal, body).catch(() => null);
+      const answer = await this.#attempt(method, path, signal, body).catch(() => null);
       signal.throwIfAborted();
       if (!answer || answer.response.status === 503) {
         this.#onTrouble(answer ? "busy" : "offline");
@@ -58,27 +70,89 @@ export class Api {
       } else {
         this.#onTrouble(null);
         if (!answer.response.ok) throw new Refusal(answer.value);
-        return answer.value;
+        return answer;
       }
     }
   }
 
   /**
+   * Asks an analysis over a socket of its own, whose closing ends the search.
+   * @param {object} request
+   * @param {AbortSignal} signal
+   * @param {(report: any) => void} onProgress
+   */
+  async watch(request, signal, onProgress = () => {}) {
+    for (let wait = 250; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
+      signal.throwIfAborted();
+      const last = await converse(request, signal, (report) => {
+        this.#onTrouble(null);
+        onProgress(report);
+      });
+      signal.throwIfAborted();
+      if (last && last.error !== "busy") {
+        this.#onTrouble(null);
+        if (last.type === "error") throw new Refusal(last);
+        return last;
+      }
+      // A socket does not say why it failed. A request waits for the service, or asks for its token.
+      if (last) this.#onTrouble("busy");
+      else await this.request("character", signal);
+      await pause(wait, signal);
+    }
+  }
+
+  /**
+   * @param {string} method
    * @param {string} path
    * @param {AbortSignal} signal
-   * @param {object} [body]
+   * @param {string | ArrayBuffer} [body]
    */
-  async #attempt(path, signal, body) {
-    const token = recall("token");
+  async #attempt(method, path, signal, body) {
+    const [token, isFile] = [recall("token"), body instanceof ArrayBuffer];
     const response = await fetch(`api/${path}`, {
-      method: body ? "POST" : "GET",
+      method,
       headers: {
-        "Content-Type": "application/json",
+        "Content-Type": isFile ? "application/octet-stream" : "application/json",
         ...(token && { Authorization: `Bearer ${token}` }),
       },
-      body: body && JSON.stringify(body),
-      signal: withDeadline(signal),
+      body,
+      // The service limits how long an upload may take.
+      signal: isFile ? signal : withDeadline(signal),
     });
-    return { response, value: await response.json() };
+    const isBytes = response.headers.get("Content-Type") === "application/octet-stream";
+    const value = await (isBytes || response.status === 204 ? response.blob() : response.json());
+    return { response, value };
   }
+}
+
+/**
+ * Resolves with the result or the refusal, or with null if the socket closes first.
+ * @param {object} request
+ * @param {AbortSignal} signal
+ * @param {(report: any) => void} onProgress
+ * @returns {Promise<any>}
+ */
+function converse(request, signal, onProgress) {
+  const [address, token] = [new URL("api/analysis/live", location.href), recall("token")];
+  address.protocol = address.protocol.replace("http", "ws");
+  if (token) address.search = `token=${token}`;
+  const socket = new WebSocket(address);
+  return new Promise((resolve) => {
+    /** @param {unknown} last */
+    const finish = (last) => {
+      signal.removeEventListener("abort", leave);
+      socket.onmessage = null;
+      socket.close();
+      resolve(last);
+    };
+    const leave = () => finish(null);
+    signal.addEventListener("abort", leave);
+    socket.onopen = () => socket.send(JSON.stringify(request));
+    socket.onclose = leave;
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.type === "progress") onProgress(message);
+      else finish(message);
+    };
+  });
 }

@@ -9,6 +9,8 @@ const REQUEST_TIMEOUT_MS = 30_000;
 const BEAT_MS = 350;
 const LONGEST_BEAT_MS = 1_400;
 const LINGER_MS = 5_000;
+const REDRAW_MS = 80;
+const TYPING_PAUSE_MS = 1_500;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
@@ -31,6 +33,38 @@ export function pause(ms, signal) {
  */
 export function withDeadline(signal) {
   return AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]);
+}
+
+/**
+ * Runs `action` at once, and then at most a dozen times a second. The last call is never dropped.
+ * @param {() => void} action
+ */
+export function throttled(action) {
+  let [resting, wanted] = [false, false];
+  const run = () => {
+    wanted = resting;
+    if (resting) return;
+    resting = true;
+    setTimeout(() => {
+      resting = false;
+      if (wanted) run();
+    }, REDRAW_MS);
+    action();
+  };
+  return run;
+}
+
+/**
+ * Runs `action` once the calls have paused.
+ * @param {() => void} action
+ */
+export function debounced(action) {
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(action, TYPING_PAUSE_MS);
+  };
 }
 
 /** @param {() => void} onTick */

@@ -73,6 +73,15 @@ export function onPress(button, action) {
 }
 
 /**
+ * A key's name in lower case. Under Korean or Japanese input a key gives no Latin letter, so its
+ * place decides.
+ * @param {KeyboardEvent} event
+ */
+export function latinKey({ key, code }) {
+  return (/^[ -~]$/.test(key) || !code.startsWith("Key") ? key : code.slice(3)).toLowerCase();
+}
+
+/**
  * Shows a dialog, and tells whether it was confirmed.
  * @param {HTMLDialogElement} dialog
  * @returns {Promise<boolean>}

@@ -1,6 +1,9 @@
 // Starts the page, and shows the screen that the address names.
 
 import { Api, Refusal } from "./api.js";
+import { Desk } from "./desk/desk.js";
+import { FIRST_BOARD } from "./desk/files.js";
+import { readLink } from "./desk/link.js";
 import { ask, find, onPress } from "./dom.js";
 import { language, translatePage, words } from "./language.js";
 import { setCharacterNames } from "./phrases.js";
@@ -10,12 +13,14 @@ import { History } from "./views/history.js";
 import { askSetup, lastSetup } from "./views/setup.js";
 import { Table } from "./views/table.js";
 
+/** @import { Study } from "./desk/types.js" */
 /** @import { Game } from "./types.js" */
 
 const api = new Api((trouble) => showTrouble(trouble && words().troubles[trouble]), askToken);
 const character = new Character();
 const table = new Table(api, character, startRematch, showError);
 const pastGames = new History(api);
+const desk = new Desk(api, showError);
 let navigation = new AbortController();
 
 /** @param {string | null} text */
@@ -56,6 +61,7 @@ function showGame(game, record) {
   history[record](null, "", `#/games/${game.id}`);
   if (!game.result) remember("game", game.id);
   pastGames.close();
+  desk.close();
   table.open(game);
 }
 
@@ -97,10 +103,39 @@ async function rematchOf({ id, revision, rematch }, signal) {
   }
 }
 
+/**
+ * The study that an address names, that its position starts, or that this browser last had open.
+ * @param {string | undefined} id
+ * @param {URLSearchParams} query
+ * @param {AbortSignal} signal
+ * @returns {Promise<Study>}
+ */
+async function studyAt(id, query, signal) {
+  if (query.size > 0 && !id) return api.request("studies", signal, readLink(query));
+  const known = id ?? recall("study");
+  try {
+    if (known) return await api.request(`studies/${known}?${query}`, signal);
+  } catch (error) {
+    if (!(error instanceof Refusal) || (id && query.size === 0)) throw error;
+    // The node may have been deleted since the address was kept.
+    if (id) return api.request(`studies/${id}`, signal);
+  }
+  return api.request("studies", signal, { position: FIRST_BOARD });
+}
+
 function route() {
+  const study = location.hash.match(/^#\/(?:board|studies\/(\w+))(?:\?(.*))?$/);
   const id = location.hash.match(/^#\/games\/(\w+)$/)?.[1];
   table.close();
+  desk.close();
   navigate(async (signal) => {
+    if (study) {
+      const query = new URLSearchParams(study[2]);
+      pastGames.close();
+      desk.open(await studyAt(study[1], query, signal));
+      if (query.has("review")) await desk.review(Number(query.get("review")) || 0);
+      return;
+    }
     if (location.hash === "#/games") return pastGames.open(signal);
     const game = await (id ? api.request(`games/${id}`, signal) : currentGame(signal));
     showGame(game, "replaceState");
@@ -119,6 +154,7 @@ function applyPreferences() {
   translatePage();
   table.draw();
   pastGames.draw();
+  desk.draw();
 }
 
 onPress(find("#theme"), () => {

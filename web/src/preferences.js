@@ -1,6 +1,6 @@
 // What this browser remembers. Games themselves live on the server.
 
-/** @typedef {"language" | "theme" | "numbers" | "setup" | "game" | "token"} Name */
+/** @typedef {"language" | "theme" | "numbers" | "setup" | "game" | "token" | "study" | "desk"} Name */
 
 const PREFIX = "kifune.1.";
 

@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
@@ -138,6 +139,22 @@ export async function withPage(browser, { flags = [], allowed, ...options }, vis
 }
 
 /**
+ * Checks the accessibility rules that can be automated, and that nothing overflows sideways.
+ * @param {Page} page
+ */
+export async function assertSound(page) {
+  await page.evaluate(axe.source);
+  /** @type {axe.AxeResults} */
+  const { violations } = await page.evaluate("axe.run()");
+  assert.deepEqual(
+    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.equal(width, page.viewportSize()?.width);
+}
+
+/**
  * Starts a game through the API, plays `points` in it, and opens it.
  * @param {Page} page
  * @param {Service} service
@@ -169,7 +186,7 @@ export function untilPersonActs(page) {
  * @param {string} point
  */
 export function cell(page, point) {
-  return page.locator(`[data-point=${point}]`);
+  return page.locator(`[data-point=${point}]:visible`);
 }
 
 /**
@@ -193,7 +210,7 @@ export const shows = (page, selector, text) =>
  */
 export function marked(page, selector) {
   return page
-    .locator(`#board ${selector}`)
+    .locator(`:is(#board, #desk-board):visible ${selector}`)
     .evaluateAll((all) => all.map((mark) => mark.dataset.at));
 }
 

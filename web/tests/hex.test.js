@@ -27,8 +27,8 @@ test("a whole game by mouse in which the engine swaps, then the list and a repla
     for (const option of ["Hex", "Beginner", "Red"]) {
       await page.getByRole("radio", { name: option, exact: true }).check();
     }
-    assert.equal(await page.getByLabel("Board size").inputValue(), "11");
-    await page.getByLabel("Board size").selectOption("5");
+    assert.equal(await page.locator("#setup").getByLabel("Board size").inputValue(), "11");
+    await page.locator("#setup").getByLabel("Board size").selectOption("5");
     await button(page, "Play").click();
     await page.waitForURL((url) => url.href !== firstAddress);
     await cell(page, "c3").click();

@@ -5,29 +5,18 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import axe from "axe-core";
-import { DESKTOP, launchBrowser, openGame, PHONE, untilPersonActs, withPage } from "./harness.js";
-
-/** @import { Page } from "playwright-core" */
+import {
+  assertSound,
+  DESKTOP,
+  launchBrowser,
+  openGame,
+  PHONE,
+  untilPersonActs,
+  withPage,
+} from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
-
-/**
- * Checks the accessibility rules that can be automated, and that nothing overflows sideways.
- * @param {Page} page
- */
-async function assertSound(page) {
-  await page.evaluate(axe.source);
-  /** @type {axe.AxeResults} */
-  const { violations } = await page.evaluate("axe.run()");
-  assert.deepEqual(
-    violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-    [],
-  );
-  const width = await page.evaluate(() => document.documentElement.scrollWidth);
-  assert.equal(width, page.viewportSize()?.width);
-}
 
 const LOOKS = /** @type {const} */ ([
   ["en", "Your turn", /[a-z]/, DESKTOP, "light"],
@@ -57,7 +46,7 @@ for (const [locale, yourTurn, script, device, colorScheme] of LOOKS) {
         await page.locator("#swap").waitFor();
         assert.match((await page.locator("#status").textContent()) ?? "", RegExp(`^${yourTurn}`));
         await assertSound(page);
-        await page.locator("nav a").click();
+        await page.locator("nav [data-text=games]").click();
         await page.locator("#history li").nth(1).waitFor();
         await assertSound(page);
       },
@@ -117,7 +106,7 @@ test("names and a character's lines stay text, and a long line stays in its bubb
     const row = await page.locator("#character").boundingBox();
     const words = await page.locator("#bubble span").boundingBox();
     assert.ok(row && words && words.height <= row.height);
-    await page.locator("nav a").click();
+    await page.locator("nav [data-text=games]").click();
     await page.locator("#history li", { hasText: markup }).waitFor();
     assert.equal(await page.locator("main img").count(), 0);
   });

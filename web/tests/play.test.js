@@ -39,7 +39,7 @@ test("a whole game by mouse, then a rematch and a replay from the list", () =>
     const firstAddress = page.url();
     await button(page, "New game").click();
     for (const option of ["Beginner", "Renju"]) await page.getByLabel(option).check();
-    await page.getByLabel("Board size").selectOption("11");
+    await page.locator("#setup").getByLabel("Board size").selectOption("11");
     await button(page, "Play").click();
     await page.waitForURL((url) => url.href !== firstAddress);
     const game = await playOut(page, service, { nodes: 5_000 }, (point) =>

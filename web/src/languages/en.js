@@ -1,10 +1,14 @@
 // The other languages are checked against the type of this one.
 
+import { desk } from "./desk/en.js";
+
 /** @typedef {(text: string) => string} Phrase */
 /** @typedef {(count: number) => string} Counted */
 
 export const en = {
+  desk,
   labels: {
+    ...desk.labels,
     newGame: "New game",
     games: "Games",
     language: "Language",

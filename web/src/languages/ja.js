@@ -1,8 +1,12 @@
 // Translated by a language model.
 
+import { desk } from "./desk/ja.js";
+
 /** @type {typeof import("./en.js").en} */
 export const ja = {
+  desk,
   labels: {
+    ...desk.labels,
     newGame: "新規対局",
     games: "棋譜",
     language: "言語",

@@ -1,8 +1,12 @@
 // Translated by a language model.
 
+import { desk } from "./desk/ko.js";
+
 /** @type {typeof import("./en.js").en} */
 export const ko = {
+  desk,
   labels: {
+    ...desk.labels,
     newGame: "새 대국",
     games: "기보",
     language: "언어",

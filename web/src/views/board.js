@@ -17,9 +17,11 @@ const MARKS = {
 /**
  * @typedef {object} Picture
  * @property {Layout} layout
- * @property {Stone[]} stones In the order played.
+ * @property {Stone[]} stones In the order played. Those numbered 0 were set up.
  * @property {boolean} numbered
  * @property {Partial<Record<keyof typeof MARKS, string[]>>} marks The points of each kind.
+ * @property {SVGElement[]} [underlay] Drawn under the stones.
+ * @property {SVGElement[]} [overlay] Drawn over all else.
  * @property {string[]} line The winning stones, from end to end.
  * @property {Colour | null} hand The stone that a pick would place, if one may be placed.
  * @property {string} label
@@ -49,43 +51,58 @@ export class Board {
   #onAim;
   /** @type {Picture | null} */
   #picture = null;
+  #underlay = svg("g");
   #stones = svg("g");
   #marks = svg("g");
   #ghost = svg("g");
   /** The invisible grid that takes input and speaks to screen readers. */
-  #grid = html("div", { role: "grid", class: "points", "aria-describedby": "keys" });
+  #grid = html("div", { role: "grid", class: "points" });
   /** @type {Map<string, HTMLElement>} */
   #cells = new Map();
   #cursor = "";
   /** The point that a first tap has aimed at. @type {string | null} */
   #aim = null;
   #touching = false;
+  /** The point under the mouse. @type {string | null} */
+  #hovered = null;
 
   /**
    * @param {HTMLElement} root
    * @param {(point: string) => void} onPick
    * @param {() => void} onAim
+   * @param {string} help The id of the element that lists the keys.
    */
-  constructor(root, onPick, onAim) {
+  constructor(root, onPick, onAim, help) {
     this.#root = root;
     this.#onPick = onPick;
     this.#onAim = onAim;
     const grid = this.#grid;
+    grid.setAttribute("aria-describedby", help);
     grid.addEventListener("pointerdown", (event) => {
       this.#touching = event.pointerType === "touch";
     });
     grid.addEventListener("click", (event) => this.#click(event));
     grid.addEventListener("keydown", (event) => this.#press(event));
     grid.addEventListener("pointerover", (event) => {
-      if (event.pointerType !== "touch") this.#drawGhost(pointOf(event));
+      if (event.pointerType === "touch") return;
+      this.#hovered = pointOf(event);
+      this.#drawGhost(this.#hovered);
     });
     addEventListener("keydown", () => grid.classList.add("keyed"));
-    grid.addEventListener("pointerleave", () => this.#drawGhost(this.#aim));
+    grid.addEventListener("pointerleave", () => {
+      this.#hovered = null;
+      this.#drawGhost(this.#aim);
+    });
   }
 
   /** @param {string} point */
   has(point) {
     return this.#cells.has(point);
+  }
+
+  /** The keyboard's cursor while it is in use, and otherwise the point under the mouse. */
+  pointed() {
+    return (!this.#grid.contains(document.activeElement) && this.#hovered) || this.#cursor;
   }
 
   focus() {
@@ -102,6 +119,7 @@ export class Board {
       this.#aim = null;
       this.#drawGhost(null);
     }
+    this.#underlay.replaceChildren(...(picture.underlay ?? []));
     this.#drawStones(picture, before);
     this.#drawMarks(picture, before);
     this.#grid.setAttribute("aria-label", picture.label);
@@ -132,7 +150,7 @@ export class Board {
     this.#grid.replaceChildren(...rows);
     const diagram = emptyBoard(layout, true);
     this.#stones.replaceChildren();
-    diagram.append(this.#stones, this.#marks, this.#ghost);
+    diagram.append(this.#underlay, this.#stones, this.#marks, this.#ghost);
     const surface = html("div", { class: "surface" }, diagram, this.#grid);
     surface.style.setProperty("--aspect", String(width / height));
     this.#root.replaceChildren(surface);
@@ -161,9 +179,10 @@ export class Board {
    * @param {Picture} picture
    * @param {Picture | null} before
    */
-  #drawMarks({ layout, stones, numbered, marks, line }, before) {
+  #drawMarks({ layout, stones, numbered, marks, line, overlay = [] }, before) {
     const last = stones.at(-1);
-    const labels = (numbered ? stones : stones.slice(-1)).map((played) => {
+    const shown = (numbered ? stones : stones.slice(-1)).filter(({ number }) => number > 0);
+    const labels = shown.map((played) => {
       const kind = `mark on-${played.colour}${played === last ? " last" : ""}`;
       const mark = numbered ? caption(String(played.number)) : svg("circle", { r: 0.14 });
       return at(played.point, layout, kind, mark);
@@ -185,7 +204,7 @@ export class Board {
       this.#marks.append(stroke);
       if (!before?.line.length) traceLine(stroke);
     }
-    this.#marks.append(...labels);
+    this.#marks.append(...labels, ...overlay);
   }
 
   /** @param {string | null} point */

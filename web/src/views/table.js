@@ -1,12 +1,14 @@
 // The playing screen: a session, drawn, with its controls.
 
+import { linkTo } from "../desk/link.js";
 import { everyTick, Stage } from "../director.js";
-import { ask, find, findAll, onPress, setUsable } from "../dom.js";
+import { ask, find, findAll, latinKey, onPress, setUsable } from "../dom.js";
 import { words } from "../language.js";
 import {
   colourName,
   moveText,
   nearColour,
+  playerName,
   pointText,
   resignationText,
   rulesText,
@@ -63,7 +65,7 @@ export class Table {
       beforeReply: (signal) => this.#stage.beat(signal),
     });
     const aim = () => this.#notify(words().tapAgain);
-    this.#board = new Board(find("#board"), (point) => this.#pick(point), aim);
+    this.#board = new Board(find("#board"), (point) => this.#pick(point), aim, "keys");
     this.#wireButtons(onRematch);
     this.#wireKeys();
     everyTick(() => this.#tick());
@@ -117,6 +119,9 @@ export class Table {
       if (await ask(find("#resignation", HTMLDialogElement))) session.resign();
     });
     onPress(find("#rematch"), () => session.game && onRematch(session.game));
+    onPress(find("#review"), () => {
+      if (session.game) location.hash = reviewLink(session.game);
+    });
     onPress(find("#numbers"), () => {
       remember("numbers", String(recall("numbers") !== "true"));
       this.draw();
@@ -132,9 +137,7 @@ export class Table {
   #wireKeys() {
     for (const area of findAll("#board, #moves")) {
       area.addEventListener("keydown", (event) => {
-        // Under Korean or Japanese input a key gives no Latin letter, so its place decides.
-        const key = /^[ -~]$/.test(event.key) ? event.key : event.code.replace("Key", "");
-        const control = SHORTCUTS[key.toLowerCase()];
+        const control = SHORTCUTS[latinKey(event)];
         if (!control || event.ctrlKey || event.metaKey) return;
         event.preventDefault();
         // A held key would take back the whole game.
@@ -337,6 +340,18 @@ export class Table {
     find("#numbers").setAttribute("aria-pressed", String(recall("numbers") === "true"));
     find("#typed input").hidden = game.result !== null;
   }
+}
+
+/**
+ * The stones of a swap2 opening are placed to be even, not to be good, so they go unjudged.
+ * @param {Game} game
+ */
+function reviewLink(game) {
+  const { opening } = game.settings;
+  const placed = opening === "swap2" ? (game.choices.includes("add_two") ? 5 : 3) : 0;
+  const moves = game.moves.map((move) => move.point).join(" ");
+  const title = `${playerName(game, "black")} – ${playerName(game, "white")}`;
+  return linkTo({ ...game.settings, moves }, { title, review: String(placed) });
 }
 
 /**

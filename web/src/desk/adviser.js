@@ -1,0 +1,235 @@
+// What the engine says of the position shown. It runs one search at a time, and draws nothing.
+
+import { pause } from "../director.js";
+import { recall, remember } from "../preferences.js";
+
+/** @import { Api } from "../api.js" */
+/** @import { Colour } from "../types.js" */
+/** @import { Inquiry, Knowledge, Lines, Review, Reviewed, Study } from "./types.js" */
+
+/** @typedef {Reviewed & {node: number, parent: number, turns: boolean}} Verdict */
+
+const DEFAULTS = { engine: true, heat: false, connections: true, lines: 3, seconds: 3 };
+/** Stepping through a game starts no search for the positions that are only passed. */
+const SETTLE_MS = 120;
+const LIVE_MS = 60_000;
+const HEAT_ALONE_MS = 400;
+const LONGEST_REVIEW_MS = 300_000;
+/** A review gives each move this part of a question's time. */
+const REVIEW_SHARE = 15;
+
+/**
+ * @param {Colour} colour
+ * @param {number} rate
+ */
+const forBlack = (colour, rate) => (colour === "black" ? rate : 1 - rate);
+
+export class Adviser {
+  /** @type {typeof DEFAULTS} */
+  settings = { ...DEFAULTS, ...JSON.parse(recall("desk") ?? "{}") };
+  /** @type {Lines | null} */
+  live = null;
+  /** @type {Inquiry | null} */
+  inquiry = null;
+  /** @type {Knowledge | null} */
+  knowledge = null;
+  /** @type {string[]} */
+  excluded = [];
+  /** Black's win rate at each node seen. @type {Map<number, number>} */
+  rates = new Map();
+  /** The last review, in the order played. @type {Verdict[] | null} */
+  verdicts = null;
+  /** @type {{done: number, total: number} | null} */
+  reviewing = null;
+  #api;
+  #onChange;
+  #onError;
+  /** @type {Study | null} */
+  #study = null;
+  #search = new AbortController();
+  #lookup = new AbortController();
+
+  /**
+   * @param {Api} api
+   * @param {() => void} onChange
+   * @param {(error: unknown) => void} onError
+   */
+  constructor(api, onChange, onError) {
+    this.#api = api;
+    this.#onChange = onChange;
+    this.#onError = onError;
+    // A tab out of sight gives its worker back.
+    document.addEventListener("visibilitychange", () => this.#resume());
+  }
+
+  /** @param {Study | null} study Null to rest. */
+  follow(study) {
+    /** @param {Study | null} any */
+    const keyOf = (any) => JSON.stringify([any?.id, any?.game, any?.node, any?.scene.position]);
+    const before = this.#study;
+    this.#study = study;
+    // An undo frees the last numbers, which other moves will get.
+    if (study && before && study.nodes < before.nodes) this.drop((node) => node >= study.nodes);
+    if (keyOf(before) === keyOf(study)) return;
+    this.live = this.inquiry = this.knowledge = null;
+    this.excluded = [];
+    if (!study) this.reviewing = null;
+    else if (before?.node === study.node) this.rates.delete(study.node);
+    const result = study?.scene.result;
+    if (result) this.rates.set(study.node, result.winner ? forBlack(result.winner, 1) : 0.5);
+    this.#resume();
+    this.#lookUp();
+  }
+
+  /** @param {(node: number) => boolean} isGone */
+  drop(isGone) {
+    this.rates = new Map([...this.rates].filter(([node]) => !isGone(node)));
+    const kept = this.verdicts?.filter(({ node }) => !isGone(node));
+    this.verdicts = kept?.length ? kept : null;
+  }
+
+  /** Drops all that is known, for another game or rule. */
+  forget() {
+    this.follow(null);
+    this.rates = new Map();
+    this.verdicts = null;
+  }
+
+  /** @param {Partial<typeof DEFAULTS>} changes */
+  configure(changes) {
+    this.settings = { ...this.settings, ...changes };
+    remember("desk", JSON.stringify(this.settings));
+    if ("connections" in changes) this.#lookUp();
+    else if (!("seconds" in changes)) this.#resume();
+    this.#onChange();
+  }
+
+  /** @param {string} point */
+  toggleExcluded(point) {
+    const others = this.excluded.filter((other) => other !== point);
+    this.excluded = others.length < this.excluded.length ? others : [...others, point];
+    this.live = null;
+    this.dismiss();
+  }
+
+  /** @param {Inquiry} inquiry */
+  ask(inquiry) {
+    if (!this.#study || this.reviewing) return;
+    const excludes = !["why_not", "solve"].includes(inquiry.question);
+    const request = {
+      ...this.#study.scene.position,
+      ...inquiry,
+      ...(excludes && { exclude: this.excluded.join(" ") }),
+      time_ms: this.settings.seconds * 1_000,
+    };
+    this.inquiry = inquiry;
+    this.#run(async (signal) => {
+      this.inquiry = { ...inquiry, report: await this.#api.watch(request, signal) };
+    });
+    this.#onChange();
+  }
+
+  /** Stops or puts away the question, and goes back to the live lines. */
+  dismiss() {
+    this.inquiry = null;
+    this.#resume();
+    this.#onChange();
+  }
+
+  /**
+   * @param {Study} end The last node of the line.
+   * @param {number} skip
+   */
+  review({ scene, line }, skip) {
+    const { nodes, position } = scene;
+    const wished = (this.settings.seconds * 1_000) / REVIEW_SHARE;
+    const time_ms = Math.floor(Math.min(wished, LONGEST_REVIEW_MS / (nodes.length + 1)));
+    const request = { ...position, question: "review", skip, time_ms };
+    this.verdicts = this.inquiry = null;
+    this.reviewing = { done: 0, total: nodes.length - skip };
+    this.#run(async (signal) => {
+      /** @type {Review} */
+      const review = await this.#api.watch(request, signal, (progress) => {
+        this.reviewing = progress;
+        this.#onChange();
+      });
+      this.verdicts = review.moves.map((move) => {
+        const node = nodes[move.number - 1];
+        const index = line.findIndex((step) => step.node === node);
+        const [parent, turns] = [line[index - 1].node, move.number === review.turning_point];
+        if (move === review.moves[0]) {
+          this.rates.set(parent, forBlack(move.colour, move.win_rate_before));
+        }
+        this.rates.set(node, forBlack(move.colour, move.win_rate));
+        return { ...move, number: line[index].number, node, parent, turns };
+      });
+      this.reviewing = null;
+      this.#resume();
+    });
+    this.#onChange();
+  }
+
+  closeReview() {
+    this.reviewing = this.verdicts = null;
+    this.#resume();
+    this.#onChange();
+  }
+
+  /** Starts the live search afresh, unless a question or a review has the engine. */
+  #resume() {
+    if (this.reviewing || this.inquiry) return;
+    this.#search.abort();
+    const [study, { engine, heat, lines }] = [this.#study, this.settings];
+    if (!study || study.scene.result || study.scene.fault || document.hidden) return;
+    if (!engine && !heat) return;
+    const { position, to_move } = study.scene;
+    const [exclude, time_ms] = [this.excluded.join(" "), engine ? LIVE_MS : HEAT_ALONE_MS];
+    /** @param {Lines} report */
+    const receive = (report) => {
+      this.live = report;
+      // A review has seen how the game went on, which this search has not.
+      const isReviewed = this.verdicts?.some(({ node }) => node === study.node);
+      if (engine && !exclude && !isReviewed) {
+        this.rates.set(study.node, forBlack(to_move, report.lines[0].win_rate));
+      }
+      this.#onChange();
+    };
+    this.#run(async (signal) => {
+      await pause(SETTLE_MS, signal);
+      const request = { ...position, lines, heat, exclude, time_ms };
+      receive(await this.#api.watch(request, signal, receive));
+    });
+  }
+
+  async #lookUp() {
+    this.#lookup.abort();
+    this.#lookup = new AbortController();
+    const [scene, { signal }] = [this.#study?.scene, this.#lookup];
+    this.knowledge = null;
+    if (scene?.position.game !== "hex" || scene.result || scene.fault) return;
+    if (!this.settings.connections) return;
+    try {
+      this.knowledge = await this.#api.request("analysis/connections", signal, scene.position);
+      this.#onChange();
+    } catch (error) {
+      if (!signal.aborted) this.#onError(error);
+    }
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<void>} search */
+  async #run(search) {
+    this.#search.abort();
+    this.#search = new AbortController();
+    const { signal } = this.#search;
+    try {
+      await search(signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      const wasLive = !this.inquiry && !this.reviewing;
+      this.inquiry = this.reviewing = null;
+      if (!wasLive) this.#resume();
+      this.#onError(error);
+    }
+    this.#onChange();
+  }
+}

@@ -1,0 +1,208 @@
+// What stands beside the board: the answer to a question, the review, and a drill.
+
+import { html, onPress, setUsable } from "../dom.js";
+import { words } from "../language.js";
+import { colourNames, pointText } from "../phrases.js";
+import { lineRow, sequenceRow } from "./lines.js";
+import { findingText, SIGNS, turnText, whyNotText } from "./wording.js";
+
+/** @import { GameKind } from "../types.js" */
+/** @import { Verdict } from "./adviser.js" */
+/** @import { Drill } from "./drill.js" */
+/** @import { LineActions } from "./lines.js" */
+/** @import { Defences, Inquiry, Scene, Solution, Study } from "./types.js" */
+
+/**
+ * @typedef {LineActions & {
+ *   dismiss(): void,
+ *   closeReview(): void,
+ *   saveReview(): void,
+ *   go(node: number): void,
+ *   defend(solution: Solution): void,
+ *   retry(verdict: Verdict): void,
+ *   endDrill(keeps: boolean): void,
+ * }} CardActions
+ */
+
+/** The board has them all. */
+const MOST_ROWS = 12;
+
+/**
+ * @param {string} text
+ * @param {() => void} action
+ */
+function button(text, action, usable = true) {
+  const element = html("button", { type: "button" }, text);
+  setUsable(element, usable);
+  onPress(element, action);
+  return element;
+}
+
+/** @param {(HTMLElement | false)[]} buttons */
+const buttonRow = (...buttons) => html("div", { class: "buttons" }, ...buttons);
+
+/** @param {string} text */
+const sentence = (text) => html("p", {}, text);
+
+/**
+ * @param {string} title
+ * @param {boolean} running
+ * @param {() => void} close
+ */
+function heading(title, running, close) {
+  const closer = button(running ? words().desk.stop : words().desk.close, close);
+  closer.className = "quiet";
+  return html("div", { class: "heading" }, html("h2", {}, title), closer);
+}
+
+/**
+ * @param {Inquiry} inquiry
+ * @param {Scene} scene
+ * @param {CardActions} actions
+ */
+export function answerCard(inquiry, scene, actions) {
+  const { desk } = words();
+  const title =
+    inquiry.question === "why_not"
+      ? desk.whyNot(pointText(inquiry.point))
+      : desk.questions[inquiry.question];
+  const head = heading(title, !inquiry.report, actions.dismiss);
+  if (!inquiry.report) return [head, html("progress", { "aria-label": title })];
+  if (inquiry.question === "defences") return [head, ...defences(inquiry.report, actions)];
+  if (inquiry.question === "solve") {
+    return [head, ...solution(inquiry.report, inquiry.mode, scene, actions)];
+  }
+  if (inquiry.question === "why_not") {
+    const { line, best, objection } = inquiry.report;
+    const rows = (objection ? [line, best] : [line]).map((shown) => lineRow(shown, actions));
+    return [head, sentence(whyNotText(inquiry.report)), ...rows];
+  }
+  const least = inquiry.question === "balance" ? inquiry.stones : 1;
+  const rows = inquiry.report.lines.map((line) => lineRow(line, actions, { least }));
+  return [head, sentence(desk.notes[inquiry.question]), ...rows];
+}
+
+/**
+ * @param {Defences} report
+ * @param {CardActions} actions
+ */
+function defences({ threat, holding, certain, lines }, actions) {
+  const { desk } = words();
+  const held = lines.filter(({ move }) => holding.includes(move));
+  const rows = (held.length > 0 ? held : lines.slice(0, 3)).slice(0, MOST_ROWS);
+  const verdict =
+    holding.length === 0
+      ? desk.nothingHolds
+      : threat.length === 0
+        ? desk.noThreat
+        : `${desk.holding(holding.length, certain.length)} ${holding.join(" ")}`;
+  const threats = threat.length > 0 ? [{ moves: threat, passes: true }] : [];
+  return [
+    sentence(verdict),
+    ...threats.map((sequence) => sequenceRow(desk.threat, sequence, actions)),
+    ...rows.map((line) => lineRow(line, actions)),
+  ];
+}
+
+/**
+ * @param {Solution} report
+ * @param {"vcf" | "vct" | undefined} mode
+ * @param {Scene} scene
+ * @param {CardActions} actions
+ */
+function solution(report, mode, { position, to_move }, actions) {
+  const { desk } = words();
+  const [names, how] = [colourNames(position.game), desk.wins[mode ?? "search"]];
+  const { result, winner, line, plies } = report;
+  if (!winner)
+    return [sentence(result === "none" ? desk.noWin(names[to_move], how) : desk.unknown)];
+  const row = sequenceRow(`W${plies ?? ""}`, { moves: line }, actions);
+  return [
+    sentence(desk.proven(names[winner], how)),
+    ...(line.length > 0 ? [row] : []),
+    buttonRow(button(desk.defend, () => actions.defend(report))),
+  ];
+}
+
+/**
+ * The progress bar is filled in by its caller, so that the button stays under the pointer.
+ * @param {CardActions} actions
+ */
+export function reviewingCard(actions) {
+  const title = words().desk.reviewing;
+  return [heading(title, true, actions.closeReview), html("progress", { "aria-label": title })];
+}
+
+/**
+ * @param {Verdict[]} verdicts
+ * @param {Study} study
+ * @param {CardActions} actions
+ */
+export function reviewCard(verdicts, { node, scene }, actions) {
+  const { desk, labels } = words();
+  const game = scene.position.game;
+  const chips = verdicts.flatMap((verdict) => {
+    const { finding, number, move, colour, turns } = verdict;
+    if (!finding) return [];
+    const chip = button(`${number}. ${pointText(move)}`, () => actions.go(verdict.node));
+    chip.prepend(html("span", { class: `dot ${colour} ${game}` }));
+    chip.append(html("span", { class: `sign ${finding.mark}` }, SIGNS[finding.mark]));
+    if (turns) chip.append(html("small", {}, desk.turningPoint));
+    chip.title = desk.marks[finding.mark];
+    if (verdict.node === node) chip.setAttribute("aria-current", "step");
+    return [chip];
+  });
+  const head = heading(labels.review, false, actions.closeReview);
+  if (chips.length === 0) return [head, sentence(desk.noMistakes)];
+  const save = button(desk.saveNotes, actions.saveReview);
+  save.className = "quiet";
+  head.lastElementChild?.before(save);
+  const current = verdicts.find((verdict) => verdict.node === node);
+  const details = current ? findingDetails(game, current, actions) : [];
+  return [head, html("div", { class: "chips" }, ...chips), ...details];
+}
+
+/**
+ * @param {GameKind} game
+ * @param {Verdict} verdict
+ * @param {CardActions} actions
+ */
+function findingDetails(game, verdict, actions) {
+  const { desk } = words();
+  if (!verdict.finding) return [];
+  const { mark, better, played } = verdict.finding;
+  const title = html("b", { class: `sign ${mark}` }, desk.marks[mark]);
+  const retry = button(desk.retry, () => actions.retry(verdict));
+  return [
+    html("p", { id: "finding" }, title, " ", findingText(game, verdict)),
+    ...[better, played].map((line) => lineRow(line, actions, { instead: true })),
+    ...(mark === "missed_win" ? [buttonRow(retry)] : []),
+  ];
+}
+
+/**
+ * @param {Drill} drill
+ * @param {CardActions} actions
+ */
+export function drillCard(drill, actions) {
+  const { desk, labels } = words();
+  const { kind, scene, busy, failure, colour, moves } = drill;
+  const [isPuzzle, name] = [kind === "puzzle", colourNames(scene.position.game)[colour]];
+  const task = isPuzzle ? desk.findWin(name) : desk.tryDefence(name);
+  const status =
+    (scene.result?.winner === colour && isPuzzle && desk.solved) ||
+    (scene.result && turnText(scene)) ||
+    (busy && desk.thinking) ||
+    (failure && desk.tryAgain(failure.line.move, failure.line.pv[1] ?? "")) ||
+    (isPuzzle && moves.length > 0 && desk.keepGoing) ||
+    task;
+  return [
+    heading(isPuzzle ? desk.puzzle : desk.defend, false, () => actions.endDrill(false)),
+    sentence(status),
+    buttonRow(
+      isPuzzle && button(labels.hint, () => drill.showHint(), !busy && !scene.result),
+      button(labels.takeBack, () => drill.takeBack(), drill.canTakeBack),
+      button(desk.keepLine, () => actions.endDrill(true), !busy && moves.length > 0),
+    ),
+  ];
+}

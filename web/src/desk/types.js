@@ -1,0 +1,142 @@
+// The parts of the API that the analysis board uses.
+
+/** @import { Colour, Foul, GameKind, Reason, Rule, Stone } from "../types.js" */
+
+/** @typedef {typeof import("../languages/desk/en.js").desk} Words */
+/** @typedef {{node: number, move: string | null, colour: Colour | null}} Branch */
+/** @typedef {Branch & {number: number, has_comment: boolean, children: Branch[]}} Step */
+/** @typedef {{type: string, node?: number} & Record<string, unknown>} Edit */
+/** @typedef {{kind: Foul | keyof Words["flaws"], point: string | null}} Flaw */
+/** @typedef {{depth: number, nodes: number, lines: Line[], heat?: Record<string, number>}} Lines */
+/** @typedef {{threat: string[], holding: string[], certain: string[], lines: Line[]}} Defences */
+/** @typedef {{move: string, threat: number | null, replies: Record<string, number>}} ProofStep */
+/** @typedef {{stones: string[], edge: "top" | "bottom" | "left" | "right" | null}} End */
+/** @typedef {{colour: Colour, ends: End[], carrier: string[], key: string | null}} Connection */
+/** @typedef {{moves: Reviewed[], turning_point: number | null}} Review */
+
+/**
+ * @typedef {object} Position
+ * @property {GameKind} game
+ * @property {Rule | null} rule
+ * @property {number} size
+ * @property {string} opening
+ * @property {string} moves
+ * @property {string} black
+ * @property {string} white
+ * @property {Colour | null} to_move
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {Stone[]} stones
+ * @property {Colour} to_move
+ * @property {Record<string, Foul>} forbidden
+ * @property {boolean} can_swap
+ * @property {{winner: Colour | null, line: string[]} | null} result
+ * @property {{code: string, name: string, kanji: string} | null} opening
+ * @property {string | null} fault
+ * @property {Position} position
+ * @property {number[]} nodes
+ */
+
+/**
+ * @typedef {object} Study
+ * @property {string} id
+ * @property {number} revision
+ * @property {string} title
+ * @property {boolean} can_undo
+ * @property {number} games
+ * @property {number} game
+ * @property {number} nodes
+ * @property {Record<string, string>} details
+ * @property {number} node
+ * @property {string} comment
+ * @property {Record<string, string>} labels
+ * @property {Scene} scene
+ * @property {Step[]} line
+ */
+
+/**
+ * @typedef {object} StudySummary
+ * @property {string} id
+ * @property {string} title
+ * @property {number} updated_ms
+ * @property {GameKind} game
+ * @property {Rule | null} rule
+ * @property {number} size
+ * @property {string[]} moves
+ */
+
+/**
+ * @typedef {object} Line
+ * @property {string} move
+ * @property {Reason} reason
+ * @property {number} win_rate
+ * @property {boolean} proven
+ * @property {number | null} mate
+ * @property {string[]} pv
+ */
+
+/**
+ * @typedef {object} WhyNot
+ * @property {keyof Words["objections"] | null} objection
+ * @property {Flaw | null} flaw
+ * @property {Line} line
+ * @property {Line} best
+ */
+
+/**
+ * @typedef {object} Solution
+ * @property {"win" | "loss" | "none" | "unknown"} result
+ * @property {Colour | null} winner
+ * @property {string | null} move
+ * @property {string[]} line
+ * @property {number | null} plies
+ * @property {ProofStep[] | null} proof
+ * @property {string[]} carrier
+ */
+
+/**
+ * @typedef {object} Knowledge
+ * @property {Connection[]} connections
+ * @property {string[] | null} must_play
+ * @property {string[]} dead
+ * @property {Record<string, Colour>} captured
+ * @property {Colour | null} winner
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {keyof Words["marks"]} mark
+ * @property {"forbidden" | "misses_win" | "allows_win" | "loses_ground"} cause
+ * @property {keyof Words["wins"] | null} win
+ * @property {Flaw | null} flaw
+ * @property {Line} played
+ * @property {Line} better
+ */
+
+/**
+ * @typedef {object} Reviewed
+ * @property {number} number
+ * @property {Colour} colour
+ * @property {string} move
+ * @property {number} win_rate_before
+ * @property {number} win_rate
+ * @property {Finding | null} finding
+ */
+
+/**
+ * A question that has been asked; it has no `report` until it is answered.
+ * @typedef {{question: "why_not", point: string, report?: WhyNot}
+ *   | {question: "defences", report?: Defences}
+ *   | {question: "solve", mode?: "vcf" | "vct", report?: Solution}
+ *   | {question: "fifth_moves", lines: number, report?: Lines}
+ *   | {question: "balance", stones: number, lines: number, report?: Lines}} Inquiry
+ */
+
+/**
+ * A line of play, from the position shown or, if `instead`, in place of its last move.
+ * @typedef {{moves: string[], instead?: boolean, passes?: boolean}} Sequence
+ */
+
+export {};

@@ -1,0 +1,82 @@
+// The engine's findings in words.
+
+import { words } from "../language.js";
+import { colourNames, pointText } from "../phrases.js";
+
+/** @import { Colour, GameKind } from "../types.js" */
+/** @import { Verdict } from "./adviser.js" */
+/** @import { Flaw, Line, Scene, WhyNot } from "./types.js" */
+
+/** As chess annotators write them, and a cross for a missed win. */
+export const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??", missed_win: "×" };
+
+/** @param {Colour} colour */
+export const opposite = (colour) => (colour === "black" ? "white" : "black");
+
+/** @param {number} rate */
+export const percent = (rate) => Math.round(100 * rate);
+
+/**
+ * A win rate, or as renju programs write a forced end: W5 wins in five plies, and L4 loses in four.
+ * @param {Line} line
+ */
+export function scoreText({ mate, win_rate, proven }, unit = "%") {
+  if (mate !== null) return `${mate > 0 ? "W" : "L"}${Math.abs(mate)}`;
+  if (proven) return win_rate > 0.5 ? "W" : "L";
+  return `${Math.min(Math.max(percent(win_rate), 1), 99)}${unit}`;
+}
+
+/** @param {Scene} scene */
+export function turnText({ position, result, to_move }) {
+  const names = colourNames(position.game);
+  if (!result) return words().toMove(names[to_move]);
+  return result.winner ? words().wins(names[result.winner]) : words().draw;
+}
+
+/**
+ * @param {string} move
+ * @param {Flaw | null} flaw
+ */
+function flawText(move, flaw) {
+  if (!flaw) return "";
+  const { fouls, desk } = words();
+  const { kind, point } = flaw;
+  const isFoul = kind === "double_three" || kind === "double_four" || kind === "overline";
+  return isFoul ? desk.foul(move, fouls[kind]) : desk.flaws[kind](move, point ?? "");
+}
+
+/** @param {Line} line */
+function betterText({ move, reason }) {
+  return words().desk.better(pointText(move), words().reasons[reason] ?? pointText(move));
+}
+
+/** @param {string[]} sentences */
+const paragraph = (...sentences) => sentences.filter(Boolean).join(" ");
+
+/** @param {WhyNot} answer */
+export function whyNotText({ objection, flaw, line, best }) {
+  const { objections, asGood, allLose } = words().desk;
+  const move = pointText(line.move);
+  if (!objection) return best.proven && best.win_rate < 0.5 ? allLose(move) : asGood(move);
+  const verdict = objections[objection](move, percent(best.win_rate), percent(line.win_rate));
+  return paragraph(flawText(move, flaw), verdict, betterText(best));
+}
+
+/**
+ * @param {GameKind} game
+ * @param {Verdict} verdict
+ */
+export function findingText(game, { colour, move, finding, turns }) {
+  if (!finding) return "";
+  const { desk } = words();
+  const { cause, win, flaw, played, better } = finding;
+  const [names, point, how] = [colourNames(game), pointText(move), desk.wins[win ?? "search"]];
+  const causes = {
+    forbidden: "",
+    misses_win: desk.missesWin(names[colour], how, pointText(better.move)),
+    allows_win: desk.allowsWin(point, names[opposite(colour)], how),
+    loses_ground: desk.objections.worse(point, percent(better.win_rate), percent(played.win_rate)),
+  };
+  const advice = cause === "misses_win" ? "" : betterText(better);
+  return paragraph(causes[cause], flawText(point, flaw), advice, turns ? desk.turned : "");
+}
