@@ -1,8 +1,11 @@
 //! A float network in the AlphaGo style, for one board size. `docs/network.md` has its layers.
 
 mod evaluator;
+mod grid;
+mod scalar;
 #[cfg(test)]
 pub mod tests;
+mod vector;
 
 use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{ByColour, Colour, Size};
@@ -16,14 +19,20 @@ pub const FORMAT: &str = "kifune-gomoku-convolutional";
 pub const PLANES: usize = 3;
 const FIRST_KERNEL: usize = 5;
 const KERNEL: usize = 3;
+/// A row of weights for each plane, and one of zeros for a square that is in none.
+const FIRST_ROWS: usize = PLANES + 1;
+/// Filters are computed in blocks of this many.
+const LANES: usize = 16;
 
-/// Outputs are computed this many at a time.
-type Lanes = [f32; 16];
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Lanes([f32; LANES]);
 
 struct Convolution {
     side: usize,
-    inputs: usize,
-    /// By block of outputs, tap, and input.
+    /// For each tap: one for each input, and then zeros.
+    rows: usize,
+    /// By block of filters, tap, and row.
     weights: Vec<Lanes>,
     biases: Vec<Lanes>,
 }
@@ -37,7 +46,8 @@ struct Linear {
 pub struct Model {
     pub size: Size,
     width: usize,
-    convolutions: Vec<Convolution>,
+    first: Convolution,
+    others: Vec<Convolution>,
     /// Added to the first convolution when White is to move.
     white_bias: Vec<Lanes>,
     policy: Vec<f32>,
@@ -59,11 +69,14 @@ impl Model {
         let size = side.unwrap_or(Size::STANDARD);
         let is_there = |layer: &usize| file.rows(&format!("convolutions.{layer}.bias")).is_some();
         let convolution = |layer: usize| {
-            let (side, inputs) = if layer == 0 { (FIRST_KERNEL, PLANES) } else { (KERNEL, width) };
+            let (side, inputs, rows) = match layer {
+                0 => (FIRST_KERNEL, PLANES, FIRST_ROWS),
+                _ => (KERNEL, width, width.next_multiple_of(LANES)),
+            };
             let weights =
                 floats(&format!("convolutions.{layer}.weight"), &[width, inputs, side, side])?;
             let biases = floats(&format!("convolutions.{layer}.bias"), &[width])?;
-            Ok(Convolution::new(side, inputs, &weights, &biases))
+            Ok::<_, Fault>(Convolution::new(side, inputs, rows, &weights, &biases))
         };
         let linear = |name: &str, outputs: usize, inputs: usize| {
             let weights = floats(&format!("{name}.weight"), &[outputs, inputs])?;
@@ -73,7 +86,8 @@ impl Model {
         Ok(Model {
             size,
             width,
-            convolutions: (0..depth).map(convolution).collect::<Result<_, Fault>>()?,
+            first: convolution(0)?,
+            others: (1..depth).map(convolution).collect::<Result<_, _>>()?,
             white_bias: in_lanes(&floats("white_bias", &[width])?),
             policy: floats("policy.weight", &[1, width, 1, 1])?,
             point_biases: floats("point_biases", &[size.get(), size.get()])?,
@@ -83,7 +97,7 @@ impl Model {
     }
 
     pub fn bytes(&self) -> usize {
-        self.convolutions.iter().map(|layer| size_of_val(&layer.weights[..])).sum()
+        self.others.iter().chain([&self.first]).map(|layer| size_of_val(&layer.weights[..])).sum()
     }
 }
 
@@ -101,14 +115,20 @@ pub fn planes(board: &Board) -> impl Iterator<Item = Option<usize>> {
 
 impl Convolution {
     /// `weights` is in PyTorch's order: by output, input and tap.
-    fn new(side: usize, inputs: usize, weights: &[f32], biases: &[f32]) -> Convolution {
+    fn new(
+        side: usize,
+        inputs: usize,
+        rows: usize,
+        weights: &[f32],
+        biases: &[f32],
+    ) -> Convolution {
         let (taps, biases) = (side * side, in_lanes(biases));
-        let mut lanes = vec![[0.0; 16]; biases.len() * taps * inputs];
+        let mut lanes = vec![Lanes::default(); biases.len() * taps * rows];
         for (i, &weight) in weights.iter().enumerate() {
             let (output, input, tap) = (i / taps / inputs, i / taps % inputs, i % taps);
-            lanes[(output / 16 * taps + tap) * inputs + input][output % 16] = weight;
+            lanes[(output / LANES * taps + tap) * rows + input].0[output % LANES] = weight;
         }
-        Convolution { side, inputs, weights: lanes, biases }
+        Convolution { side, rows, weights: lanes, biases }
     }
 }
 
@@ -124,7 +144,7 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 }
 
 fn in_lanes(values: &[f32]) -> Vec<Lanes> {
-    let mut lanes = vec![[0.0; 16]; values.len().div_ceil(16)];
-    lanes.as_flattened_mut()[..values.len()].copy_from_slice(values);
+    let mut lanes = vec![Lanes::default(); values.len().div_ceil(LANES)];
+    bytemuck::cast_slice_mut::<_, f32>(&mut lanes)[..values.len()].copy_from_slice(values);
     lanes
 }
