@@ -15,7 +15,7 @@ use crate::tactics::{defences, is_foul, stencil};
 /// Less likely moves are listed only when all of these have been proven not to win.
 const WIDTH: usize = 20;
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// The board must be at `node`, as for every method here.
     pub fn expand(&mut self, node: Node) -> Result<(), Full> {
         let (points, mut rest) = self.likely_points();
@@ -44,15 +44,15 @@ impl Walker<'_> {
         self.tree.replace_moves(node, moves.id, &self.drafts, Rest::Nothing)
     }
 
-    /// Lists every move that may be chosen, and keeps the nodes that they already have.
+    /// Lists the moves that may be chosen, and keeps the nodes that they already have.
     pub fn expand_root(&mut self, root: Node) -> Result<(), Full> {
         let allowed = *self.board.empty_points() - self.job.excluded;
-        let (mut likely, _) = self.likely_points();
-        let favoured = self.favoured_point();
-        likely.extend(favoured);
+        let (mut likely, rest) = self.likely_points();
+        let favoured = self.favoured_points();
+        likely.extend(favoured.iter());
         self.rate(likely & allowed);
         let highest = self.rated.iter().map(|entry| entry.logit).max().unwrap_or(0);
-        for entry in self.rated.iter_mut().filter(|entry| Some(entry.point) == favoured) {
+        for entry in self.rated.iter_mut().filter(|entry| favoured.contains(entry.point)) {
             entry.logit = highest + 1;
         }
         self.drafts.clear();
@@ -60,12 +60,16 @@ impl Walker<'_> {
 
         let (centre, them) = (self.board.size().centre(), !self.board.to_move());
         let mut others: Vec<Point> = (allowed - likely).iter().collect();
-        others.retain(|&point| !is_foul(&mut self.board, point));
+        others.retain(|&point| !is_foul(self.board, point));
         // A lost game is still resisted where the opponent is strongest.
         others.sort_by_key(|&p| {
             let distance = p.x().abs_diff(centre.x()).pow(2) + p.y().abs_diff(centre.y()).pow(2);
             (Reverse(self.board.threat(p, them)), distance)
         });
+        // These ignore a threat. Left untried, one would rank above a defence that loses later.
+        if let Rest::Lose(_) = rest {
+            others.truncate(self.job.lines.saturating_sub(self.drafts.len()));
+        }
         self.drafts.extend(others.into_iter().map(|point| Draft { point, prior: 0.0, child: 0 }));
 
         let old = self.tree.moves(root);
@@ -77,14 +81,17 @@ impl Walker<'_> {
         self.tree.replace_moves(root, old.map_or(0, |moves| moves.id), &self.drafts, Rest::Nothing)
     }
 
-    /// A move that must not depend on the policy to be noticed.
-    fn favoured_point(&mut self) -> Option<Point> {
-        let win = Vcf::search(&mut self.board, &mut 0, ROOT_VCF_BUDGET);
-        win.map(|win| win.first).or(self.job.open_centre())
+    /// Moves that must not depend on the policy to be noticed.
+    fn favoured_points(&mut self) -> PointSet {
+        let win = Vcf::search(self.board, &mut 0, ROOT_VCF_BUDGET);
+        let (board, us) = (&*self.board, self.board.to_move());
+        let fives =
+            board.forcing_points(us).iter().filter(|&p| board.threat(p, us) == Threat::Five);
+        fives.chain(win.map(|win| win.first).or(self.job.open_centre())).collect()
     }
 
     fn likely_points(&mut self) -> (PointSet, Rest) {
-        let (empty, board) = (*self.board.empty_points(), &mut self.board);
+        let (empty, board) = (*self.board.empty_points(), &mut *self.board);
         if board.count(!board.to_move(), Threat::Five) > 0 {
             (defences::five_blocks(board).into_iter().collect(), Rest::Lose(2))
         } else if let Some((answers, plies)) = defences::answers(board) {
@@ -100,11 +107,11 @@ impl Walker<'_> {
     fn rate(&mut self, points: PointSet) {
         self.rated.clear();
         if points.len() > 1 {
-            self.evaluator.rate(&self.board, points, &mut self.rated);
+            self.evaluator.rate(self.board, points, &mut self.rated);
         } else {
             self.rated.extend(points.iter().map(|point| Rated { point, logit: 0 }));
         }
-        self.rated.retain(|entry| !is_foul(&mut self.board, entry.point));
+        self.rated.retain(|entry| !is_foul(self.board, entry.point));
     }
 
     /// Appends the rated points, likeliest first, with priors that add up to 1.

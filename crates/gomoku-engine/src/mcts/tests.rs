@@ -71,6 +71,30 @@ fn a_search_without_limits_ends_with_its_proof() {
 }
 
 #[test]
+fn a_lost_game_is_defended_however_few_the_visits() {
+    // White's four must be blocked at a5, and then its open three wins.
+    let four_three = "a15 a1 h8 a2 o15 a3 o1 k4 m15 l4 o12 m4 f14 a4";
+    // Two open threes.
+    let threes = "a15 c3 h8 d3 o15 e3 o1 k5 m15 k6 o12 k7";
+    for count in [1, 2, 5, 32] {
+        let found = search(&mut engine(Config::default()), four_three, &visits(count));
+        assert_eq!(found.best_move().to_string(), "a5");
+        assert_eq!(found.score(), Score::loss_in(4));
+    }
+    let found = search(&mut engine(Config::default()), threes, &visits(32));
+    assert_eq!(found.score(), Score::loss_in(4));
+}
+
+#[test]
+fn a_second_five_is_found_when_the_first_is_excluded_and_a_four_threatens() {
+    for (excluded, other) in [("g8", "l8"), ("l8", "g8")] {
+        let request = Request { excluded: vec![excluded.parse().unwrap()], ..visits(5) };
+        let found = search(&mut engine(Config::default()), "h8a1i8a2j8a3k8a4", &request);
+        assert_eq!((&*found.best_move().to_string(), found.score()), (other, Score::win_in(1)));
+    }
+}
+
+#[test]
 fn a_depth_limit_ends_it_and_an_empty_board_gets_the_centre() {
     let limits = Limits { depth: Some(4), ..Limits::default() };
     let found =

@@ -10,7 +10,7 @@ use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{Move, PointSet};
 
 use super::tree::{Edge, Moves, Node, Tree};
-use super::walker::Walker;
+use super::walker::{Cursor, Walker};
 use crate::search::clock::Budget;
 use crate::search::{Finish, Job, STACK_BYTES, proof_line};
 
@@ -45,7 +45,8 @@ struct Leader<'a> {
 
 pub fn run(job: &Job, tree: &mut Tree, progress: &mut dyn FnMut(Progress<Move>)) -> Analysis<Move> {
     let budget = job.announce_budget(progress);
-    plant(job, tree);
+    let mut cursor = Cursor::new(job);
+    plant(job, tree, &mut cursor);
     let caps = [
         job.limits.nodes,
         job.moves_at_once.then_some(FORCED_MOVE_VISITS),
@@ -62,7 +63,7 @@ pub fn run(job: &Job, tree: &mut Tree, progress: &mut dyn FnMut(Progress<Move>))
     };
     let mut leader = Leader { progress, next_visits: FIRST_REPORT, next_time: REPORT_INTERVAL };
     loop {
-        team.fill(tree, &mut leader);
+        team.fill(tree, &mut cursor, &mut leader);
         if team.finished.is_stopped() {
             return team.analysis(tree);
         }
@@ -70,15 +71,14 @@ pub fn run(job: &Job, tree: &mut Tree, progress: &mut dyn FnMut(Progress<Move>))
     }
 }
 
-/// Gives the tree a root for the job's position, with a complete list of moves.
-fn plant(job: &Job, tree: &mut Tree) {
+/// Gives the tree a root for the job's position, where `cursor` must be, and lists its moves.
+fn plant(job: &Job, tree: &mut Tree, cursor: &mut Cursor) {
     tree.move_root(job.position);
     if tree.root == 0 {
-        let mut walker = Walker::new(job, tree);
-        let own = walker.evaluator.outlook(&walker.board);
+        let own = cursor.evaluator.outlook(&cursor.board);
         tree.root = tree.add_node(own.into(), None).expect("an empty tree has room");
     }
-    while Walker::new(job, tree).expand_root(tree.node(tree.root)).is_err() {
+    while Walker::new(job, tree, cursor).expand_root(tree.node(tree.root)).is_err() {
         tree.prune(|| job.stop.is_stopped());
     }
     tree.node(tree.root).set_proof(None);
@@ -86,21 +86,22 @@ fn plant(job: &Job, tree: &mut Tree) {
 
 impl Team<'_> {
     /// Returns when the search is finished or the tree is full.
-    fn fill(&self, tree: &Tree, leader: &mut Leader) {
+    fn fill(&self, tree: &Tree, cursor: &mut Cursor, leader: &mut Leader) {
         let pause = StopFlag::new();
         thread::scope(|scope| {
             let _finish = Finish(&pause);
             for _ in 1..self.job.config.threads {
                 // A thread that the system refuses only makes the search slower.
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
-                let _ = builder.spawn_scoped(scope, || self.work(tree, &pause, || {}));
+                let help = || self.work(tree, &mut Cursor::new(self.job), &pause, || {});
+                let _ = builder.spawn_scoped(scope, help);
             }
-            self.work(tree, &pause, || leader.look(self, tree));
+            self.work(tree, cursor, &pause, || leader.look(self, tree));
         });
     }
 
-    fn work(&self, tree: &Tree, pause: &StopFlag, mut look: impl FnMut()) {
-        let (mut walker, root) = (Walker::new(self.job, tree), tree.node(tree.root));
+    fn work(&self, tree: &Tree, cursor: &mut Cursor, pause: &StopFlag, mut look: impl FnMut()) {
+        let (mut walker, root) = (Walker::new(self.job, tree, cursor), tree.node(tree.root));
         let moves = tree.moves(root).expect("the root has moves");
         let (params, lines) = (&self.job.config.params, self.job.lines);
         // With several lines, they take turns to leave out none, the best move, the best two...

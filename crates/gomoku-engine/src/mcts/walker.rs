@@ -9,12 +9,25 @@ use crate::network::{Evaluator, Outlook, Rated};
 use crate::search::Job;
 use crate::tactics::vcf::Vcf;
 
-pub struct Walker<'a> {
-    pub job: &'a Job<'a>,
-    pub tree: &'a Tree,
+/// A thread's board and evaluator. They hold nothing of the tree, and so outlast its pruning.
+pub struct Cursor<'j> {
     /// It stays where the last visit left it, since the next one mostly starts the same way.
     pub board: Board,
-    pub evaluator: Evaluator<'a>,
+    pub evaluator: Evaluator<'j>,
+}
+
+impl<'j> Cursor<'j> {
+    pub fn new(job: &Job<'j>) -> Cursor<'j> {
+        let board = Board::new(job.position);
+        Cursor { evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board), board }
+    }
+}
+
+pub struct Walker<'a, 'j> {
+    pub job: &'a Job<'a>,
+    pub tree: &'a Tree,
+    pub board: &'a mut Board,
+    pub evaluator: &'a mut Evaluator<'j>,
     /// Such a network is slow, and rates every point in the pass that values the position.
     pub is_convolutional: bool,
     /// The points near the root's stones.
@@ -35,14 +48,13 @@ enum Judgement {
     Estimated(Outlook),
 }
 
-impl<'a> Walker<'a> {
-    pub fn new(job: &'a Job<'a>, tree: &'a Tree) -> Walker<'a> {
-        let board = Board::new(job.position);
+impl<'a, 'j> Walker<'a, 'j> {
+    pub fn new(job: &'a Job<'a>, tree: &'a Tree, cursor: &'a mut Cursor<'j>) -> Walker<'a, 'j> {
         Walker {
             job,
             tree,
-            evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board),
-            board,
+            board: &mut cursor.board,
+            evaluator: &mut cursor.evaluator,
             is_convolutional: job.config.network.is_convolutional(),
             near: job.near_stones(),
             line: Vec::new(),
@@ -166,12 +178,12 @@ impl<'a> Walker<'a> {
             return Judgement::Proven(Score::DRAW);
         }
         let budget = self.job.config.params.vcf_budget as u64;
-        if let Some(win) = Vcf::search(&mut self.board, &mut 0, budget) {
+        if let Some(win) = Vcf::search(self.board, &mut 0, budget) {
             Judgement::Proven(Score::win_in(win.plies))
         } else if self.board.count(!self.board.to_move(), Threat::Five) > 0 {
             Judgement::Forced
         } else {
-            Judgement::Estimated(self.evaluator.outlook(&self.board))
+            Judgement::Estimated(self.evaluator.outlook(self.board))
         }
     }
 
@@ -180,7 +192,7 @@ impl<'a> Walker<'a> {
         let most = plies.min(self.board.ply());
         let shared = (0..most).take_while(|&ply| self.board.move_at(ply) == self.line[ply]).count();
         (shared..self.board.ply()).for_each(|_| self.board.undo());
-        self.evaluator.retreat(&self.board);
+        self.evaluator.retreat(self.board);
         self.line[shared..plies].iter().for_each(|&point| self.board.make(point));
     }
 }
