@@ -17,7 +17,9 @@ const OBVIOUS_WIN: i32 = 5;
 /// Dead games would fill half of the data, so most end once both search and network call them drawn.
 const DRAWN_SCORE: i32 = 40;
 const DRAWN_CHANCE: f64 = 0.7;
+/// No game ends so before this many stones, or on a small board this share of its points.
 const DRAWN_STONES: usize = 50;
+const DRAWN_PERCENT: usize = 40;
 /// One game in this many is played out all the same, which keeps the draw estimate honest.
 const PLAYED_OUT_EVERY: u64 = 7;
 const OPENING_STONES: std::ops::RangeInclusive<u32> = 2..=9;
@@ -119,7 +121,8 @@ impl Player {
     /// Whether a game whose last search gave `score` is not worth playing on.
     pub fn looks_drawn(&self, position: &Position, score: Score) -> bool {
         let Config { network, kernel, .. } = self.engine.config();
-        position.moves().len() >= DRAWN_STONES && score.0.abs() <= DRAWN_SCORE && {
+        let least_stones = DRAWN_STONES.min(self.size.get().pow(2) * DRAWN_PERCENT / 100);
+        position.moves().len() >= least_stones && score.0.abs() <= DRAWN_SCORE && {
             let board = Board::new(position);
             Evaluator::new(network, *kernel, &board).outlook(&board).draw >= DRAWN_CHANCE
         }
