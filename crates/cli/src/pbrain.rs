@@ -74,11 +74,8 @@ impl EngineBrain {
             threads: settings.threads,
             hash_bytes: settings.hash_bytes,
             default_hash_bytes: self.engine.config().hash_bytes,
-            most: Resources {
-                search: settings.search,
-                threads: MAX_THREADS,
-                hash_bytes: MAX_HASH_BYTES,
-            },
+            most_threads: MAX_THREADS,
+            most_hash_bytes: MAX_HASH_BYTES,
             seed: fresh_seed(),
         }
     }

@@ -77,11 +77,12 @@ pub struct Engine {
 impl Engine {
     pub fn new(config: Config) -> Result<Engine, ConfigError> {
         config.check()?;
-        let (table, tree) = match config.search {
-            SearchKind::AlphaBeta => (Table::new(config.hash_bytes), Some(None)),
-            SearchKind::Mcts => (Table::new(0), Tree::new(config.hash_bytes).map(Some)),
+        let no_memory = || ConfigError::OutOfMemory(config.hash_bytes);
+        let (table_bytes, tree) = match config.search {
+            SearchKind::AlphaBeta => (config.hash_bytes, None),
+            SearchKind::Mcts => (0, Some(Tree::new(config.hash_bytes).ok_or_else(no_memory)?)),
         };
-        let (table, tree) = table.zip(tree).ok_or(ConfigError::OutOfMemory(config.hash_bytes))?;
+        let table = Table::new(table_bytes).ok_or_else(no_memory)?;
         Ok(Engine { config, table, tree })
     }
 

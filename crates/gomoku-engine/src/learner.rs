@@ -8,13 +8,13 @@
 
 use kifune_core::{Analysis, Line, Progress, Score};
 use kifune_gomoku::patterns::{Board, Class};
-use kifune_gomoku::{Colour, Move, Point, PointSet};
+use kifune_gomoku::{Colour, Move, Point};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::search::table::Table;
 use crate::search::{self, Job};
-use crate::tactics::{is_foul, stencil};
+use crate::tactics::is_foul;
 use crate::{Config, Network};
 
 const HASH_BYTES_PER_NODE: usize = 32;
@@ -107,9 +107,10 @@ fn glance(job: &Job, board: &mut Board, skill: &Skill, random: &mut Pcg64Mcg) ->
         attention[direction]
             < if class == Class::Five { skill.four_sight } else { skill.three_sight }
     };
-    let stones = job.position.stones().map(|(point, _)| stencil::near(point));
-    let near =
-        stones.reduce(|a, b| a | b).unwrap_or_else(|| PointSet::from_iter([board.size().centre()]));
+    let mut near = job.near_stones();
+    if near.is_empty() {
+        near.insert(board.size().centre());
+    }
     let mut points: Vec<Point> = (*board.empty_points() - job.excluded).iter().collect();
     points.retain(|&point| !is_foul(board, point));
     points.sort_by_cached_key(|&point| {

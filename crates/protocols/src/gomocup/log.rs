@@ -63,14 +63,14 @@ impl<'a> Log<'a> {
         options: &Options,
         position: &Result<Position, GameError>,
     ) -> io::Result<()> {
-        let Options { name, version, author, country, most, .. } = options;
+        let Options { name, version, author, country, .. } = options;
         match (inquiry, position) {
             (Inquiry::About, _) => self.say(format_args!(
                 "name={name:?}, version={version:?}, author={author:?}, country={country:?}"
             )),
             (Inquiry::Capacity, _) => {
-                self.say(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", most.threads))?;
-                let log2_kilobytes = (most.hash_bytes / 1024).max(1).ilog2();
+                self.say(format_args!("MESSAGE INFO MAX_THREAD_NUM {}", options.most_threads))?;
+                let log2_kilobytes = (options.most_hash_bytes / 1024).max(1).ilog2();
                 self.say(format_args!("MESSAGE INFO MAX_HASH_SIZE {log2_kilobytes}"))
             }
             (Inquiry::Forbidden, Ok(position)) => {

@@ -39,7 +39,8 @@ pub struct Options {
     pub hash_bytes: Option<usize>,
     pub default_hash_bytes: usize,
     /// The most that the brain accepts.
-    pub most: Resources,
+    pub most_threads: usize,
+    pub most_hash_bytes: usize,
     pub seed: u64,
 }
 

@@ -143,10 +143,10 @@ impl Settings {
             .unwrap_or(unless_told)
             .saturating_sub(FIXED_MEMORY + options.network_bytes as u64);
         let most_threads = room.saturating_sub(LEAST_HASH) / THREAD_MEMORY;
-        let threads = self.threads.min(most_threads).clamp(1, options.most.threads as u64);
+        let threads = self.threads.min(most_threads).clamp(1, options.most_threads as u64);
         let hash_bytes = (self.hash_bytes.unwrap_or(options.default_hash_bytes as u64))
             .min(room.saturating_sub(threads * THREAD_MEMORY))
-            .clamp(LEAST_HASH, options.most.hash_bytes as u64);
+            .clamp(LEAST_HASH, options.most_hash_bytes as u64);
         Resources {
             search: self.search,
             threads: threads as usize,

@@ -119,7 +119,8 @@ fn options() -> Options {
         default_hash_bytes: 512 * MEGABYTE,
         search: SearchKind::AlphaBeta,
         network_bytes: 0,
-        most: Resources { search: SearchKind::AlphaBeta, threads: 64, hash_bytes: 1024 * MEGABYTE },
+        most_threads: 64,
+        most_hash_bytes: 1024 * MEGABYTE,
         seed: 0,
     }
 }
