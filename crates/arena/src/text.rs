@@ -1,27 +1,10 @@
-//! Text files, however they were saved.
-
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Error;
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+const MAX_FILE_MEBIBYTES: u32 = 64;
 
-fn decoded(file: File) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
-}
-
-/// The whole file, with LF ending its lines.
+/// A text file, however it was saved.
 pub fn read(path: &Path) -> Result<String, Error> {
-    let file = File::open(path).map_err(Error::io(path))?;
-    let mut bytes = Vec::new();
-    decoded(file).take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(Error::content(path, format!("larger than {} MiB", MAX_FILE_BYTES >> 20)));
-    }
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
-    Ok(text.replace(['\u{feff}', '\u{1a}'], ""))
+    kifune_protocols::text::read(path, MAX_FILE_MEBIBYTES).map_err(Error::io(path))
 }

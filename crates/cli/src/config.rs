@@ -1,8 +1,6 @@
 //! The optional `kifune.toml`.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,12 +9,11 @@ use kifune_core::SearchKind;
 use kifune_gomoku::Rule;
 use kifune_gomoku_engine::{Config, MAX_HASH_BYTES, MAX_THREADS, Network};
 use kifune_protocols::gomocup::Coordinates;
+use kifune_protocols::text;
 use serde::Deserialize;
 
-use crate::text::decoded;
-
 const FILE_NAME: &str = "kifune.toml";
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_FILE_MEBIBYTES: u32 = 1;
 pub const MEGABYTE: usize = 1 << 20;
 
 #[derive(Default, Deserialize)]
@@ -196,13 +193,8 @@ impl NetworkSource {
 }
 
 fn read_entries(file: &Path) -> anyhow::Result<Entries> {
-    let metadata = file.metadata()?;
-    ensure!(metadata.is_file(), "not a file");
-    ensure!(metadata.len() <= MAX_FILE_BYTES, "larger than {MAX_FILE_BYTES} bytes");
-    let mut bytes = Vec::new();
-    decoded(File::open(file)?).read_to_end(&mut bytes)?;
-    // A comment in a legacy code page does no harm, and a file name in one is then not found.
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+    ensure!(file.metadata()?.is_file(), "not a file");
+    let text = text::read(file, MAX_FILE_MEBIBYTES)?;
     toml::from_str(&text).map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         anyhow::anyhow!("line {}: {}", before.split('\n').count(), error.message())

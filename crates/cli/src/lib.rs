@@ -8,7 +8,6 @@ mod position;
 mod proof;
 mod records;
 mod seed;
-mod text;
 
 use std::process::ExitCode;
 

@@ -7,11 +7,11 @@ use kifune_gomoku::{Move, Position, Rule, SwapChoice, SwapRule};
 use kifune_gomoku_engine::study::{Balance, Stones};
 use kifune_gomoku_engine::{Config, Engine, MAX_HASH_BYTES, MAX_THREADS, Request};
 use kifune_protocols::gomocup::{self, Brain, BrainError, Options, Query, Resources};
+use kifune_protocols::text::decoded;
 
 use crate::commands::bench::Bench;
 use crate::config::{NetworkArgument, Settings};
 use crate::seed::fresh_seed;
-use crate::text::decoded;
 
 /// Plays gomoku, renju and caro by the Gomocup protocol on stdin and stdout
 #[derive(clap::Parser)]

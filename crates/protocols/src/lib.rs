@@ -4,3 +4,4 @@ pub mod gomocup;
 pub mod gtp;
 mod lines;
 pub mod link;
+pub mod text;

@@ -3,13 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use kifune_core::{ByColour, Colour};
 use kifune_hex::{Cell, IllegalMove, NotationError, Position, Setup, Size, SizeError};
 use sgf_parse::unknown_game::Prop;
 use sgf_parse::{Color, GameTree, SgfNode, SgfParseError, SgfProp};
 
 use super::game::{Game, Turn};
+use crate::text::decoded;
 
 const MOST_BYTES: u64 = 1 << 20;
 /// The parser's tree is freed by recursion, so its depth must be bounded.
@@ -66,10 +66,8 @@ fn read(path: &str) -> Result<String, SgfError> {
     if !fs::metadata(path)?.is_file() {
         return Err(SgfError::NotAFile);
     }
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    let decoded = decoder.utf8_passthru(true).strip_bom(true).build(File::open(path)?);
     let mut bytes = Vec::new();
-    decoded.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    decoded(File::open(path)?).take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
     let nodes = bytes.iter().filter(|&&byte| byte == b';').count();
     if bytes.len() as u64 > MOST_BYTES || nodes > MOST_NODES {
         return Err(SgfError::TooLarge);

@@ -2,9 +2,9 @@ use std::io::{self, BufReader};
 use std::time::Duration;
 
 use kifune_protocols::gtp::{Settings, serve};
+use kifune_protocols::text::decoded;
 
 use super::arguments::SearchArguments;
-use crate::text::decoded;
 
 /// Speak GTP on stdin and stdout, for HexGui and match managers (2s a move, if nothing limits it)
 #[derive(clap::Args)]
