@@ -74,6 +74,10 @@ impl Clock {
         self.hang_after.unwrap_or(DEFAULT_HANG_AFTER)
     }
 
+    pub(crate) fn is_timed(&self) -> bool {
+        self.game_time.or(self.move_time).is_some()
+    }
+
     /// The game time, if it is the engine that manages it.
     pub(crate) fn engines_game_time(&self) -> Option<Duration> {
         self.game_time.filter(|_| !self.share)

@@ -96,6 +96,9 @@ pub fn run(
         ));
     }
     introduce(&mut plan, &launches, &halt, report)?;
+    if let Some(warning) = overload(&plan, options.concurrency) {
+        report(Event::Note(warning));
+    }
     let commands = launches.iter().map(Launch::describe).collect();
     let mut header = Header::new(plan, options.shards.clone(), commands);
     let ledger = open_ledger(folder, &mut header, report)?;
@@ -146,6 +149,13 @@ fn introduce(
         player.about = answer.ok();
     }
     Ok(())
+}
+
+fn overload(plan: &Plan, concurrency: usize) -> Option<String> {
+    let cores = thread::available_parallelism().ok()?.get();
+    (concurrency > cores && plan.players.iter().any(|player| player.clock.is_timed())).then(|| {
+        format!("{concurrency} timed games share {cores} processors, so the engines get less time than their clocks say")
+    })
 }
 
 fn open_ledger(

@@ -9,6 +9,7 @@
 //! | `fault` | what goes wrong: see [`Mock::misbehave`] |
 //! | `at` | the move request of a game at which it does, from 1; 0 is start-up |
 //! | `once` | a file: the fault happens only if it can be created |
+//! | `strict` | if given, GTP's `time_left` takes only whole seconds |
 //! | `child` | a file, which a helper process locks for as long as it lives |
 
 use std::collections::{HashMap, VecDeque};
@@ -80,7 +81,7 @@ impl Mock {
             ["BOARD" | "SWAP2BOARD"] => self.taken.clear(),
             ["BEGIN" | "DONE" | "TURN", ..] => {
                 self.taken.extend(words.get(1).map(|&point| point.to_owned()));
-                println!("MESSAGE Depth 2-3 | Node 10\n{}", self.choose());
+                println!("MESSAGE Depth 2-3 | Node 10 | Visit 2K\n{}", self.choose());
             }
             ["END"] => exit(0),
             _ => self.taken.push(words.concat().split(',').take(2).collect::<Vec<_>>().join(",")),
@@ -98,6 +99,11 @@ impl Mock {
             ["genmove", _] => answer = self.choose(),
             ["stats"] => answer += "playouts 7\nwin_rate 0.5",
             ["quit"] => exit(0),
+            ["time_left", _, time, _]
+                if time.contains('.') && self.settings.contains_key("strict") =>
+            {
+                return println!("? not an integer\n");
+            }
             ["version" | "time_settings" | "time_left", ..] => {}
             _ => return println!("? unknown command\n"),
         }

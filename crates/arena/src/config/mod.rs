@@ -18,6 +18,8 @@ use variables::Variables;
 
 const VERSION: u32 = 1;
 const DEFAULT_GAMES: usize = 100;
+/// A sequential test ends its match itself, and a run cannot be lengthened later.
+const DEFAULT_TEST_GAMES: usize = 20_000;
 const MAX_PLAYERS: usize = 200;
 const SAMPLE_OPENINGS: u64 = 3;
 
@@ -108,7 +110,7 @@ impl Config {
         let plan = Plan {
             rules,
             draw_after: self.draw_after,
-            games: self.games.unwrap_or(DEFAULT_GAMES),
+            games: self.games.unwrap_or(self.sprt.map_or(DEFAULT_GAMES, |_| DEFAULT_TEST_GAMES)),
             seed: self.seed,
             sprt: self.sprt,
             players,

@@ -117,7 +117,8 @@ impl Dialogue for Gomocup {
     }
 
     fn counters(&mut self, _: &mut Process) -> Result<Vec<(String, u64)>, Fault> {
-        let logged = [("nodes", self.client.nodes), ("depth", self.client.depth)];
+        let Client { nodes, visits, depth, .. } = self.client;
+        let logged = [("nodes", nodes), ("visits", visits), ("depth", depth)];
         Ok(logged.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect())
     }
 }

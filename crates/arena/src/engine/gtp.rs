@@ -91,6 +91,22 @@ impl Gtp {
         Ok(true)
     }
 
+    /// The standard has whole seconds, though most engines take a fraction.
+    fn tell_time_left(
+        &self,
+        link: &mut Process,
+        colour: Colour,
+        time: Duration,
+    ) -> Result<bool, Fault> {
+        let mut tell = |seconds: &str| {
+            self.offer(link, "time_left", &[("colour", &colour.to_string()), ("seconds", seconds)])
+        };
+        match tell(&seconds(time)) {
+            Err(Fault::Refusal(_)) => tell(&time.as_secs().to_string()),
+            told => told,
+        }
+    }
+
     fn require(
         &self,
         link: &mut Process,
@@ -125,11 +141,7 @@ impl Dialogue for Gtp {
             self.move_time = Some(time);
         }
         if let Some(time) = terms.time_left {
-            self.offer(
-                link,
-                "time_left",
-                &[("colour", &colour.to_string()), ("seconds", &seconds(time))],
-            )?;
+            self.tell_time_left(link, colour, time)?;
         }
         let answer = excerpt(&ask(link, &format!("genmove {colour}"))?).to_lowercase();
         let row = answer.strip_prefix(|c: char| c.is_ascii_alphabetic());

@@ -11,10 +11,13 @@ use crate::record::Counters;
 use crate::standing::{MOST_ATTEMPTS, Standing};
 use crate::statistics::{Pairs, Verdict, bootstrap, elo, wilson};
 use crate::store::Header;
-use crate::{Rules, Sprt};
+use crate::{Clock, Rules, Sprt};
 
 const VERSION: u32 = 1;
 const TREND_POINTS: u64 = 300;
+/// A median reply past this share of the move time, and these milliseconds, is more than lag.
+const OVERSTAY_SHARE: f64 = 1.2;
+const OVERSTAY_MS: f64 = 5.0;
 
 /// Serialises as `report.json`, and displays as `report.txt`.
 #[derive(Clone, Debug, Serialize)]
@@ -112,8 +115,10 @@ impl Summary {
                 MatchSummary::new(plan, players, standing, gathered)
             })
             .collect();
-        for (summary, standing) in matches.iter().zip(standings) {
-            warnings.extend(summary.warnings(standing.abandoned()));
+        for ((summary, standing), players) in matches.iter().zip(standings).zip(&plan.matches) {
+            warnings.extend(
+                summary.warnings(standing.abandoned(), players.map(|p| plan.players[p].clock)),
+            );
         }
         let sides = || matches.iter().flat_map(|summary| &summary.players);
         let is_over = |standing: &Standing| {
@@ -235,7 +240,7 @@ impl MatchSummary {
         format!("{} v {}", self.players[0].name, self.players[1].name)
     }
 
-    fn warnings(&self, abandoned: u64) -> impl Iterator<Item = String> {
+    fn warnings(&self, abandoned: u64, clocks: [Clock; 2]) -> impl Iterator<Item = String> {
         let (count, repeated) = (self.pairs.count(), self.repeated_pairs);
         let alike = if self.pairs.0[2] == count {
             "every pair split, so the interval shows no variation; that does not make the engines equal"
@@ -244,12 +249,30 @@ impl MatchSummary {
         };
         let warnings = [
             self.no_variation.then(|| alike.to_owned()),
+            (count > 1 && self.identical_pairs as u64 == count).then(|| {
+                "both players always chose the same moves: check that what sets them apart takes effect".to_owned()
+            }),
+            self.players[0].overstay(clocks[0]),
+            self.players[1].overstay(clocks[1]),
             (repeated > 0).then(|| {
                 format!("{repeated} of {count} pairs repeat another move for move, so the intervals are too narrow")
             }),
             (abandoned > 0).then(|| format!("games given up after {MOST_ATTEMPTS} forfeits by a peer: {abandoned}")),
         ];
         warnings.into_iter().flatten().map(|warning| format!("{}: {warning}", self.title()))
+    }
+}
+
+impl Side {
+    /// The margin lets an engine pass its move time without losing, which must not go unseen.
+    fn overstay(&self, clock: Clock) -> Option<String> {
+        let (allowed, median) = (clock.move_time?.as_secs_f64() * 1e3, self.times.p50_ms?);
+        (median > OVERSTAY_SHARE * allowed + OVERSTAY_MS).then(|| {
+            format!(
+                "{} was given {allowed:.0} ms a move, and its median reply took {median:.0} ms",
+                self.name
+            )
+        })
     }
 }
 

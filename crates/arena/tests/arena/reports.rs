@@ -14,6 +14,7 @@ fn twins_split_every_pair_which_proves_nothing() {
         Bench::played(&format!("{HEX}games = 8\neach.commands.counters = 'stats'\n{engines}"));
     let file = report(&bench);
     assert_has(file("report.txt"), "every pair split, so the interval shows no variation");
+    assert_has(file("report.txt"), "always chose the same moves");
     let summary = &serde_json::from_str::<Value>(&file("report.json")).unwrap()["matches"][0];
     let figures = ["no_variation", "identical_pairs", "repeated_pairs", "pairs", "elo_interval"];
     assert_eq!(json!(figures.map(|key| &summary[key])), json!([true, 4, 0, [0, 0, 4, 0, 0], null]));
@@ -34,6 +35,15 @@ fn repeated_games_draw_a_warning() {
 }
 
 #[test]
+fn an_engine_that_lives_on_the_margin_is_named() {
+    let engines = mock("a", "fault=slow ms=30 at=1 moves=a1") + &mock("b", "moves=resign");
+    let clock = "clock = { move_time = '10ms', margin = '60s' }";
+    let summary = Bench::played(&format!("{HEX}games = 1\n{clock}\n{engines}")).summary();
+    assert_has(&summary["warnings"], "a was given 10 ms a move, and its median reply took");
+    assert_eq!(summary["forfeits"], 0);
+}
+
+#[test]
 fn games_are_exported_with_their_text_kept_as_text() {
     let name = "=a]\\</script><b>,\"";
     let engines = mock(name, "moves=0,0/1,0/2,0/3,0/4,0") + &mock("b", "moves=0,6/2,6/4,6/6,6/6,4");
@@ -47,6 +57,7 @@ fn games_are_exported_with_their_text_kept_as_text() {
     assert_has(file("games.csv"), ",\"'=a]\\</script><b>,\"\"\",b,black,five,");
     assert_has(file("matches.csv"), ",b,2,0,2,0,0,0,0,0,1.0000,,,0.3424,1.0000,\n");
     assert_has(file("report.txt"), "nodes    10.0   10.0");
+    assert_has(file("report.txt"), "visits   2000   2000");
     assert_has(file("report.md"), "| =a]\\\\\\</script>\\<b>,\" v b | 2 | 2 |");
 
     let page = file("report.html");

@@ -79,6 +79,28 @@ fn each_clock_is_told_in_the_protocols_words() {
 }
 
 #[test]
+fn a_gtp_engine_that_takes_only_whole_seconds_gets_them() {
+    let engines = mock("a", "strict=1") + &mock("b", "seed=1");
+    let bench = Bench::played(&format!("{HEX}games = 2\nclock.game_time = '100s'\n{engines}"));
+    assert_eq!(bench.summary()["matches"][0]["endings"], json!({"connection": 2}));
+}
+
+#[test]
+fn more_timed_games_than_processors_draw_a_warning() {
+    let cores = std::thread::available_parallelism().unwrap().get();
+    for (clock, concurrency, is_warned) in [
+        ("move_time = '60s'", cores + 1, true),
+        ("move_time = '60s'", cores, false),
+        ("nodes = 9", cores + 1, false),
+    ] {
+        let bench =
+            Bench::new(&format!("{GOMOKU}games = 1\nclock.{clock}\n{}", two_random_players()));
+        bench.run(|options| options.concurrency = concurrency).unwrap();
+        assert_eq!(bench.notes.lock().unwrap().concat().contains("processors"), is_warned);
+    }
+}
+
+#[test]
 fn shards_merge_into_the_games_of_one_run() {
     let config = format!("{HEX}games = 14\nseed = 9\n{}", two_random_players());
     let whole = Bench::new(&config);
@@ -114,11 +136,12 @@ fn shards_merge_into_the_games_of_one_run() {
 #[test]
 fn the_sequential_test_ends_a_match_at_the_same_pair_whatever_the_concurrency() {
     let engines = mock("a", "") + &mock("b", "moves=resign");
-    let config = format!("{HEX}games = 200\nsprt = {{ elo0 = 0, elo1 = 100 }}\n{engines}");
+    let config = format!("{HEX}sprt = {{ elo0 = 0, elo1 = 100 }}\n{engines}");
     for concurrency in [1, 4] {
         let bench = Bench::new(&config);
         assert_eq!(bench.run(|options| options.concurrency = concurrency).unwrap(), Stop::Finished);
         let summary = bench.summary();
+        assert_eq!(summary["planned"], 20_000);
         let test = &summary["matches"][0]["sprt"];
         // ln 19 / ln(2 * 0.640) = 11.9.
         assert_eq!((&test["verdict"], &test["pairs"]), (&json!("H1"), &json!(12)));

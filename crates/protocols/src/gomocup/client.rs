@@ -13,8 +13,9 @@ pub struct Client {
     pub about: String,
     /// The first `MESSAGE`, in which engines say what they have loaded.
     pub greeting: String,
-    /// The `Node` and `Depth` last logged before the latest answer.
+    /// The `Node`, `Visit` and `Depth` last logged before the latest answer.
     pub nodes: Option<u64>,
+    pub visits: Option<u64>,
     pub depth: Option<u64>,
     /// The moves on the engine's board, once it has made one of them.
     known: Option<Vec<Move>>,
@@ -104,7 +105,7 @@ impl Client {
     }
 
     fn answer(&mut self, link: &mut impl Link) -> Result<Answer, Fault> {
-        (self.known, self.nodes, self.depth) = (None, None, None);
+        (self.known, self.nodes, self.visits, self.depth) = (None, None, None, None);
         loop {
             let line = link.receive()?;
             let (word, text) = split(&line);
@@ -122,17 +123,26 @@ impl Client {
     /// From a line such as `Speed 500K | Depth 12-20 | Node 35K`.
     fn read_counters(&mut self, message: &str) {
         for (name, value) in message.split('|').map(split) {
-            let digits = value.bytes().take_while(u8::is_ascii_digit).count();
-            let Ok(number) = value[..digits].parse::<u64>() else { continue };
-            let thousands = ["K", "M", "G"].iter().position(|&unit| unit == &value[digits..]);
-            let unit = thousands.map_or(1, |index| 1000u64.pow(index as u32 + 1));
-            match &*name {
-                "NODE" | "NODES" => self.nodes = Some(number.saturating_mul(unit)),
-                "DEPTH" => self.depth = Some(number),
-                _ => {}
-            }
+            let word = value.split_whitespace().next().unwrap_or_default();
+            let (counter, figure) = match name.trim_end_matches(':') {
+                "NODE" | "NODES" => (&mut self.nodes, word),
+                "VISIT" | "VISITS" => (&mut self.visits, word),
+                "DEPTH" => (&mut self.depth, word.split(['-', '/']).next().unwrap_or(word)),
+                _ => continue,
+            };
+            *counter = amount(figure).or(*counter);
         }
     }
+}
+
+/// Of `1234`, `35K` or `1.5m`.
+fn amount(word: &str) -> Option<u64> {
+    let word = word.trim_end_matches([',', ';']);
+    let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = word[number.len()..].to_ascii_uppercase();
+    let thousands = ["", "K", "M", "G"].iter().position(|&known| known == unit)?;
+    let number = number.parse().ok().filter(|&number: &f64| number >= 0.0)?;
+    Some((number * 1000f64.powi(thousands as i32)).round() as u64)
 }
 
 /// The first word in capitals, and the rest.
@@ -186,6 +196,19 @@ mod tests {
         assert_eq!((answer, client.nodes), (Ok(Answer::Moves(moves("c3"))), None));
         let sent = "ABOUT|START 15|BOARD|7,7,2|8,7,1|6,8,2|DONE|TURN 1,0|PLAY 2,2";
         assert_eq!(link.sent.join("|"), sent);
+    }
+
+    #[test]
+    fn counters_are_read_as_engines_abbreviate_them() {
+        for (message, expected) in [
+            ("Speed 62420 | Visit 69K | Time 1119ms", [None, Some(69_000), None]),
+            ("depth: 7/15 | nodes: 1.5m, 3 s", [Some(1_500_000), None, Some(7)]),
+            ("Node 1,234 | Visit many | Depth", [None; 3]),
+        ] {
+            let mut client = Client::default();
+            client.read_counters(message);
+            assert_eq!([client.nodes, client.visits, client.depth], expected, "{message}");
+        }
     }
 
     #[test]

@@ -60,7 +60,7 @@ struct Terms {
     /// A name for each --engine, in the same order
     #[arg(long, conflicts_with = "config")]
     name: Vec<String>,
-    /// Games in each match [default: 100]
+    /// Games in each match [default: 100, or 20000 with --sprt]
     #[arg(long, value_name = "N")]
     games: Option<usize>,
     /// freestyle, standard, renju, caro5 or caro6 [default: freestyle]
@@ -99,6 +99,9 @@ struct Terms {
     /// Hand the engines a share of the game time for each move
     #[arg(long, requires = "game_time")]
     share: bool,
+    /// How late an answer may be [default: 1s, but 0s on a game time that the engine manages]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    margin: Option<Duration>,
     /// The longest silence at start-up and at fixed nodes [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     hang_after: Option<Duration>,
@@ -154,7 +157,11 @@ impl Terms {
         config.games = self.games.or(config.games);
         config.draw_after = self.draw_after.or(config.draw_after);
         config.seed = self.seed.unwrap_or(config.seed);
-        config.sprt = self.sprt.or(config.sprt);
+        match (self.sprt, &mut config.sprt) {
+            // The config's error rates stay.
+            (Some(given), Some(test)) => (test.elo0, test.elo1) = (given.elo0, given.elo1),
+            (given, test) => *test = given.or(*test),
+        }
         match self.openings {
             Some(word) if word == "balanced" || word == "empty" => config.openings = Some(word),
             Some(file) => {
@@ -166,7 +173,8 @@ impl Terms {
         let mut clock = Clock::default();
         (clock.game_time, clock.increment, clock.share) =
             (self.game_time, self.increment, self.share);
-        (clock.move_time, clock.nodes, clock.hang_after) = (self.time, self.nodes, self.hang_after);
+        (clock.move_time, clock.nodes) = (self.time, self.nodes);
+        (clock.margin, clock.hang_after) = (self.margin, self.hang_after);
         config.clock = clock.or(config.clock);
         Ok(())
     }
