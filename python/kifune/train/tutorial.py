@@ -1,7 +1,7 @@
 """A walk-through: a small policy network learns 9x9 gomoku, by imitation and by playing itself."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +18,12 @@ from .tasks import Game
 from .training import HISTORY, NETWORK
 
 SIZE, DEPTH, WIDTH = 9, 3, 16
-TEACHER = Game("freestyle", SIZE, "alphabeta", 500)
-TEACHER_GAMES = 1600
-PUPIL = Game("freestyle", SIZE, "mcts", 32)
-GENERATIONS, GAMES_A_GENERATION = 3, 600
+TEACHER = Game("freestyle", SIZE, "mcts", 50)
+TEACHER_GAMES = 1200
+PUPIL = Game("freestyle", SIZE, "mcts", 64)
+"""With far fewer visits the search only repeats the policy, which then learns just to defend."""
+MATCH = replace(PUPIL, nodes=32)
+GENERATIONS, GAMES_A_GENERATION = 3, 300
 GATE_GAMES, MATCH_GAMES = 50, 200
 SHOWN = "e5 d4 f5 d5 d6 c4"
 
@@ -39,7 +41,7 @@ def run(folder: Path, stages: Stages, device: torch.device) -> dict[str, Any]:
     if not training.is_finished(supervised):
         stages.selfplay(None, [TEACHER], range(TEACHER_GAMES), 100, lessons)
         job = training.Job(
-            [lessons], supervised, Settings(6, 128, 0.01, device, 0), TEACHER.rule, SIZE
+            [lessons], supervised, Settings(4, 128, 0.01, device, 0), TEACHER.rule, SIZE
         )
         training.train(storage.load_checkpoint(untrained), job)
     history = read_json(supervised / HISTORY)
@@ -51,19 +53,19 @@ def run(folder: Path, stages: Stages, device: torch.device) -> dict[str, Any]:
     _say("3. Reinforcement: the same untrained network learns from its own MCTS games alone.")
     settings = Settings(3, 128, 0.01, device, 0)
     recipe = loop.Recipe(
-        [PUPIL], GAMES_A_GENERATION, 100, 2, GATE_GAMES, PUPIL.nodes, 0.5, settings
+        [PUPIL], GAMES_A_GENERATION, 50, GENERATIONS, GATE_GAMES, MATCH.nodes, 0.5, settings
     )
     reinforcement = folder / "reinforcement"
     loop.run(reinforcement, storage.load_checkpoint(untrained), recipe, GENERATIONS, stages)
 
-    _say(f"4. Each plays the untrained network, with {PUPIL.nodes} visits a move for both.")
+    _say(f"4. Each plays the untrained network, with {MATCH.nodes} visits a move for both.")
     networks = {
         "supervised": supervised / NETWORK,
         "reinforcement": reinforcement / loop.BEST / NETWORK,
     }
     matches = {}
     for name, network in networks.items():
-        result = stages.match((network, untrained), PUPIL, MATCH_GAMES, 1, folder / name)
+        result = stages.match((network, untrained), MATCH, MATCH_GAMES, 1, folder / name)
         _say(f"{name}: {result.wins} wins, {result.draws} draws, {result.losses} losses")
         matches[name] = asdict(result)
 
