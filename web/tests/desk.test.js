@@ -241,6 +241,68 @@ test("Hex shows its connections, and is solved, questioned and reviewed", () =>
     await shows(page, "#answer", /Why not d4\?.*d4 loses by force.*Better is/);
   }));
 
+test("a comment outlasts a change in another tab, and the closing of its own", () =>
+  withPage(browser, { ...STILL, allowed: /409/ }, async (page, service) => {
+    await openBoard(page, service, "moves=h8");
+    const path = new URL(page.url()).hash.slice("#/".length).split("?")[0];
+    const edits = [{ type: "comment", node: 1, text: "theirs" }];
+    await service.call(`${path}/edits`, { revision: 0, edits });
+    await page.locator("#comment").fill("ours");
+    await cell(page, "h9").click();
+    await isAt(page, "h9");
+    /** @param {number} node */
+    const stored = async (node) => {
+      /** @type {{comment: string}} */
+      const study = await service.call(`${path}?node=${node}`);
+      return study.comment;
+    };
+    assert.equal(await stored(1), "theirs\nours");
+
+    const warning = page.waitForEvent("dialog");
+    await page.locator("#comment").fill("last words");
+    await page.close({ runBeforeUnload: true });
+    await (await warning).dismiss();
+    await appears(page, "#tree [aria-current] .noted");
+    assert.equal(await stored(2), "last words");
+  }));
+
+test("a review does not outlive the moves that it judges", () =>
+  withPage(browser, STILL, async (page, service) => {
+    await page.goto(`${service.url}#/board?moves=${CARELESS.replaceAll(" ", "")}&review=5`);
+    await appears(page, ".chips button");
+    await page.locator("#tree button", { hasText: "i9" }).click();
+    await isAt(page, "i9");
+    await button(page, "Delete from here").click();
+    await isAt(page, "i8");
+    assert.ok(await page.locator("#verdicts").isHidden());
+
+    await cell(page, "j8").click();
+    await isAt(page, "j8");
+    await page.locator("#seconds").selectOption("60");
+    await button(page, "Review").click();
+    await page.locator("#verdicts progress").waitFor();
+    await button(page, "Undo").click();
+    await isAt(page, "i8");
+    assert.ok(await page.locator("#verdicts").isHidden());
+  }));
+
+test("a Hex win says when it leaves the swap aside, and an export when it leaves a game out", () =>
+  withPage(browser, STILL, async (page, service) => {
+    await openBoard(page, service, "game=hex&size=3");
+    await button(page, "Export").click();
+    await page.getByLabel("Format").selectOption("moves");
+    await shows(page, "#losses", "Games without a move left out: 1");
+    await page.keyboard.press("Escape");
+    await cell(page, "b2").click();
+    await isAt(page, "b2");
+    await button(page, "Solve").click();
+    await shows(page, "#answer", "Red wins by force. This leaves the swap aside.");
+    await cell(page, "a1").click();
+    await isAt(page, "a1");
+    await button(page, "Solve").click();
+    await shows(page, "#answer p", /Red wins by force\.$/);
+  }));
+
 for (const [locale, script, device, colorScheme] of /** @type {const} */ ([
   ["en", /could have won/, DESKTOP, "dark"],
   ["ko", /이길 수 있었/, PHONE, "light"],

@@ -46,6 +46,8 @@ export class Adviser {
   #onError;
   /** @type {Study | null} */
   #study = null;
+  /** The nodes of the line that was reviewed, or is being, from the root. @type {number[]} */
+  #reviewed = [];
   #search = new AbortController();
   #lookup = new AbortController();
 
@@ -81,8 +83,17 @@ export class Adviser {
     this.#lookUp();
   }
 
-  /** @param {(node: number) => boolean} isGone */
-  drop(isGone) {
+  /**
+   * Forgets some nodes, and what follows them in the reviewed line.
+   * @param {(node: number) => boolean} isRemoved
+   */
+  drop(isRemoved) {
+    const first = this.#reviewed.findIndex(isRemoved);
+    const cut = first < 0 ? [] : this.#reviewed.splice(first);
+    /** @param {number} node */
+    const isGone = (node) => isRemoved(node) || cut.includes(node);
+    // Its verdicts would land on whatever moves get those numbers next.
+    if (this.reviewing && cut.length > 0) this.closeReview();
     this.rates = new Map([...this.rates].filter(([node]) => !isGone(node)));
     const kept = this.verdicts?.filter(({ node }) => !isGone(node));
     this.verdicts = kept?.length ? kept : null;
@@ -146,6 +157,7 @@ export class Adviser {
     const time_ms = Math.floor(Math.min(wished, LONGEST_REVIEW_MS / (nodes.length + 1)));
     const request = { ...position, question: "review", skip, time_ms };
     this.verdicts = this.inquiry = null;
+    this.#reviewed = line.map(({ node }) => node);
     this.reviewing = { done: 0, total: nodes.length - skip };
     this.#run(async (signal) => {
       /** @type {Review} */

@@ -4,7 +4,7 @@ import { html, onPress, setUsable } from "../dom.js";
 import { words } from "../language.js";
 import { colourNames, pointText } from "../phrases.js";
 import { lineRow, sequenceRow } from "./lines.js";
-import { findingText, SIGNS, turnText, whyNotText } from "./wording.js";
+import { findingText, provenText, SIGNS, turnText, whyNotText } from "./wording.js";
 
 /** @import { GameKind } from "../types.js" */
 /** @import { Verdict } from "./adviser.js" */
@@ -110,15 +110,15 @@ function defences({ threat, holding, certain, lines }, actions) {
  * @param {Scene} scene
  * @param {CardActions} actions
  */
-function solution(report, mode, { position, to_move }, actions) {
-  const { desk } = words();
+function solution(report, mode, scene, actions) {
+  const [{ desk }, { position, to_move }] = [words(), scene];
   const [names, how] = [colourNames(position.game), desk.wins[mode ?? "search"]];
   const { result, winner, line, plies } = report;
   if (!winner)
     return [sentence(result === "none" ? desk.noWin(names[to_move], how) : desk.unknown)];
   const row = sequenceRow(`W${plies ?? ""}`, { moves: line }, actions);
   return [
-    sentence(desk.proven(names[winner], how)),
+    sentence(provenText(scene, winner, how)),
     ...(line.length > 0 ? [row] : []),
     buttonRow(button(desk.defend, () => actions.defend(report))),
   ];

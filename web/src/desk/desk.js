@@ -120,7 +120,10 @@ export class Desk {
 
   #receive() {
     const [before, study] = [this.#shown, this.#notebook?.study];
-    if (!study || study === before) return;
+    if (!study) return;
+    // Safari refuses an address that changes too often, as it does under a held key.
+    if (this.#notebook?.pending === 0) this.#setAddress(study);
+    if (study === before) return;
     const { game, rule } = study.scene.position;
     if (before?.game !== study.game || before.scene.position.rule !== rule) this.#adviser.forget();
     const comment = find("#comment", HTMLTextAreaElement);
@@ -135,8 +138,6 @@ export class Desk {
     this.#notify("");
     if (!this.#drill) this.#adviser.follow(study);
     this.draw();
-    // Safari refuses an address that changes too often, as it does under a held key.
-    if (this.#notebook?.pending === 0) this.#setAddress(study);
   }
 
   /** @param {Study} study */
@@ -179,10 +180,9 @@ export class Desk {
     );
     onPress(find("#remove"), () =>
       this.#notebook?.edit(({ node }) => {
-        const reviewed = this.#adviser.verdicts?.map((verdict) => verdict.node) ?? [];
-        const gone = reviewed.includes(node) ? reviewed.slice(reviewed.indexOf(node)) : [];
-        this.#adviser.drop((other) => gone.includes(other));
-        return node ? [{ type: "remove", node }] : [];
+        if (node === 0) return [];
+        this.#adviser.drop((other) => other === node);
+        return [{ type: "remove", node }];
       }),
     );
     onPress(find("#undo"), () => this.#notebook?.undo());
@@ -207,6 +207,12 @@ export class Desk {
       saveLater();
     });
     comment.addEventListener("blur", () => this.#saveComment());
+    // A phone may discard a hidden tab without warning.
+    document.addEventListener("visibilitychange", () => this.#saveComment());
+    addEventListener("beforeunload", (event) => {
+      this.#saveComment();
+      if (this.#notebook?.pending) event.preventDefault();
+    });
   }
 
   #wireEngine() {
@@ -322,7 +328,7 @@ export class Desk {
   #saveComment() {
     const draft = this.#draft;
     this.#draft = null;
-    if (draft) this.#notebook?.edit(() => [{ type: "comment", ...draft }], true);
+    if (draft) this.#notebook?.comment(draft.node, draft.text);
   }
 
   async #saveReview() {

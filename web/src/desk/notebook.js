@@ -88,6 +88,25 @@ export class Notebook {
     });
   }
 
+  /**
+   * Typing cannot be repeated as a click can, so it is stored even if another tab has changed the
+   * study: below that tab's comment, if there is a new one.
+   * @param {number} node
+   * @param {string} text
+   */
+  comment(node, text) {
+    return this.#enqueue(async (study) => {
+      try {
+        return await this.#send([{ type: "comment", node, text }], true);
+      } catch (error) {
+        if (!(error instanceof Refusal && error.code === "stale")) throw error;
+        this.study = await this.fetch(study.node);
+        const isUntouched = node === study.node && this.study.comment === study.comment;
+        return this.#send([{ type: isUntouched ? "comment" : "add_comment", node, text }], true);
+      }
+    });
+  }
+
   undo() {
     return this.#enqueue(async (study) => {
       const { id, revision, can_undo } = study;

@@ -9,7 +9,7 @@ import { answerCard, drillCard, reviewCard, reviewingCard } from "./cards.js";
 import { lineRow } from "./lines.js";
 import { stepAt } from "./notebook.js";
 import { drawGraph, drawTree } from "./tree.js";
-import { turnText } from "./wording.js";
+import { provenText, turnText } from "./wording.js";
 
 /** @import { Adviser } from "./adviser.js" */
 /** @import { CardActions } from "./cards.js" */
@@ -108,12 +108,11 @@ export class Panel {
       button.setAttribute("aria-pressed", String(values[button.dataset.switch ?? ""]));
     }
     find("#desk-numbers").setAttribute("aria-pressed", String(recall("numbers") === "true"));
-    const { opening, position, fault } = scene;
-    const winner = knowledge?.winner && colourNames(position.game)[knowledge.winner];
+    const { opening, fault } = scene;
     const remark =
       fault ??
       (opening && desk.opening(opening)) ??
-      (winner && desk.proven(winner, desk.wins.search)) ??
+      (knowledge?.winner && provenText(scene, knowledge.winner, desk.wins.search)) ??
       (knowledge?.must_play && desk.mustPlayCount(knowledge.must_play.length));
     find("#turn").textContent = turnText(scene);
     find("#remark").textContent = remark ?? "";

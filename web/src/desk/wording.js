@@ -53,6 +53,18 @@ function betterText({ move, reason }) {
 /** @param {string[]} sentences */
 const paragraph = (...sentences) => sentences.filter(Boolean).join(" ");
 
+/**
+ * Hex's solver knows no swap, which would hand its win to the other player.
+ * @param {Scene} scene
+ * @param {Colour} winner
+ * @param {string} how
+ */
+export function provenText({ position, stones, can_swap }, winner, how) {
+  const { proven, swapAside } = words().desk;
+  const maySwap = can_swap || (position.opening === "swap" && stones.length === 0);
+  return paragraph(proven(colourNames(position.game)[winner], how), maySwap ? swapAside : "");
+}
+
 /** @param {WhyNot} answer */
 export function whyNotText({ objection, flaw, line, best }) {
   const { objections, asGood, allLose } = words().desk;

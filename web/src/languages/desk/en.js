@@ -104,6 +104,7 @@ export const desk = {
   losses: {
     games: "Games left out",
     merged_games: "Games merged into one tree",
+    empty_games: "Games without a move left out",
     variations: "Variations left out",
     endings: "Lines cut short",
     setup: "Set-up stones written as moves",
@@ -125,6 +126,7 @@ export const desk = {
   noThreat: "No forced threat was found. The best moves:",
   nothingHolds: "Nothing holds. These resist longest:",
   unknown: "Not solved in the time given. Try a longer one.",
+  swapAside: "This leaves the swap aside.",
   defend: "Play against the solver",
   reviewing: "Reviewing…",
   nothingToReview: "This line has no moves, or goes on after the game is over under this rule.",

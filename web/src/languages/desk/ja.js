@@ -89,6 +89,7 @@ export const desk = {
   losses: {
     games: "省かれる棋譜",
     merged_games: "一つの木にまとめられる棋譜",
+    empty_games: "着手がなく省かれる棋譜",
     variations: "省かれる変化",
     endings: "途中で切れる手順",
     setup: "着手として書かれる置き石",
@@ -110,6 +111,7 @@ export const desk = {
   noThreat: "勝ちに直結する狙いは見つかりません。有力な手：",
   nothingHolds: "防ぎはありません。最も長く粘る手：",
   unknown: "時間内に解けませんでした。時間を延ばしてみてください。",
+  swapAside: "スワップは考慮していません。",
   defend: "ソルバーと打ってみる",
   reviewing: "解析中…",
   nothingToReview: "この手順は空か、このルールで決着した後も続いています。",

@@ -90,6 +90,7 @@ export const desk = {
   losses: {
     games: "빠지는 대국",
     merged_games: "한 트리로 합쳐지는 대국",
+    empty_games: "착수가 없어 빠지는 대국",
     variations: "빠지는 변화도",
     endings: "중간에 끊기는 수순",
     setup: "착수로 바뀌는 배치 돌",
@@ -111,6 +112,7 @@ export const desk = {
   noThreat: "강제 위협을 찾지 못했습니다. 좋은 수:",
   nothingHolds: "막을 수 없습니다. 가장 오래 버티는 수:",
   unknown: "주어진 시간 안에 풀지 못했습니다. 시간을 늘려 보세요.",
+  swapAside: "스왑은 고려하지 않았습니다.",
   defend: "풀이기와 두어 보기",
   reviewing: "복기 중…",
   nothingToReview: "이 수순은 비어 있거나, 이 규칙으로 승부가 난 뒤에도 이어집니다.",
