@@ -292,7 +292,11 @@ impl Walk {
 
     fn visit(&mut self, Record { tree, .. }: &Record, node: NodeId) {
         let notes = tree.notes(node);
-        if !notes.setup.is_empty() || notes.to_move.is_some_and(|side| side != self.to_move) {
+        // A problem often leaves it to its solution's first move to say whose turn it is.
+        let first = tree.children(node).next().filter(|_| tree.turn(node).is_none());
+        let first = first.and_then(|child| tree.turn(child)).filter(|t| t.action != Action::Resign);
+        let stated = notes.to_move.or(first.map(|turn| turn.colour));
+        if !notes.setup.is_empty() || stated.is_some_and(|side| side != self.to_move) {
             for &(spot, colour) in &notes.setup {
                 self.put(spot, colour, 0);
             }
@@ -300,7 +304,7 @@ impl Walk {
             let black_leads = self.position.game == GameKind::Gomoku
                 && self.points(Side::Black).len() == self.points(Side::White).len() + 1;
             let implied = if black_leads { Colour::White } else { self.to_move };
-            self.to_move = notes.to_move.unwrap_or(implied);
+            self.to_move = stated.unwrap_or(implied);
             self.restart();
         }
         if let Some(turn) = tree.turn(node).filter(|turn| turn.action != Action::Resign) {

@@ -103,6 +103,23 @@ fn a_set_up_goes_below_a_move_and_its_position_can_be_analysed() {
 }
 
 #[test]
+fn a_problem_that_names_no_turn_is_for_the_side_that_moves_first() {
+    let service = Service::start();
+    let cases = [
+        ("(;SZ[15]AB[hh][ih]AW[aa][ca];W[gh])", "white"),
+        ("(;SZ[15]AB[hh][ih]AW[aa];B[gh])", "black"),
+        ("(;SZ[15]AB[hh]AW[aa]PL[B];W[gh])", "black"),
+        ("(;GM[11]SZ[7]AB[c2];W[d4])", "white"),
+    ];
+    for (file, side) in cases {
+        let study = import(&service, "", file).ok();
+        assert_eq!(study["scene"]["position"]["to_move"], side, "{file}");
+        let added = edit(&service, &study, json!([{"type": "play", "node": 0, "moves": "e5"}]));
+        assert_eq!(added.ok()["line"][1]["colour"], side, "{file}");
+    }
+}
+
+#[test]
 fn a_line_that_breaks_the_rules_is_still_shown() {
     let service = Service::start();
     let study = import(&service, "", "(;SZ[15];B[hh];W[hh];W[aa])").ok();
