@@ -3,7 +3,11 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _hex_answers as _answers
 from . import _native, _review, _search
@@ -20,6 +24,7 @@ __all__ = [
     "Connection",
     "End",
     "Engine",
+    "Evaluation",
     "Finding",
     "Line",
     "Reason",
@@ -88,17 +93,40 @@ class Analysis:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Evaluation:
+    """What the network alone makes of a position, leaving the swap aside."""
+
+    win_rate: float
+    """Of the side to move."""
+    policy: NDArray[np.float32]
+    """In the shape of the board."""
+
+
 class Engine:
     """Runs one search at a time, without holding the GIL. Give each thread its own engine.
 
-    `policy` is "ucb", "ts", "rave-ucb" or "rave-ts"; the default is the strongest.
+    `policy` is "network", the default, or one with playouts: "ucb", "ts", "rave-ucb" or "rave-ts".
+    `network` is a file from the trainer, in place of the built-in one.
     """
 
     def __init__(
-        self, *, policy: str | None = None, workers: int = 1, memory_mb: int = 512
+        self,
+        *,
+        policy: str | None = None,
+        workers: int = 1,
+        memory_mb: int = 512,
+        network: str | PathLike[str] | None = None,
     ) -> None:
         workers = _search.whole("workers", workers, 1)
-        self._native = HexEngine(policy, workers, _search.whole("memory_mb", memory_mb, 1))
+        self._native = HexEngine(policy, workers, _search.whole("memory_mb", memory_mb, 1), network)
+
+    def evaluate(self, board: Board) -> Evaluation:
+        """The network's opinion, without a search."""
+        if not isinstance(board, Board):
+            raise TypeError(f"expected a kifune.hex.Board, not {board!r}")
+        win_rate, policy = self._native.evaluate(board._native)
+        return Evaluation(win_rate, np.array(policy, np.float32).reshape(board.shape))
 
     def search(
         self,

@@ -13,7 +13,7 @@ each_game = pytest.mark.parametrize("game", [gomoku, hex])
 
 
 def short_search(game, engine):
-    limit = {"nodes" if game is gomoku else "iterations": 3000}
+    limit = {"nodes": 3000} if game is gomoku else {"iterations": 100}
     return engine.search(game.Board("f6 g7 d4"), seed=5, **limit)
 
 
@@ -32,7 +32,9 @@ def test_the_gomoku_engine_agrees_with_the_command_line(kifune, search):
 
 
 def test_the_hex_engine_swaps_a_central_stone():
-    found = hex.Engine().search(hex.Board("c3", size=5, swap=True), iterations=5000, seed=0)
+    found = hex.Engine(policy="rave-ucb").search(
+        hex.Board("c3", size=5, swap=True), iterations=5000, seed=0
+    )
     assert (found.best, found.iterations) == ("swap-pieces", 5000)
     assert sum(candidate.visits for candidate in found.candidates) == 5000
 

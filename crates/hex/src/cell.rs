@@ -125,6 +125,10 @@ impl Size {
     pub(crate) fn slot(self, cell: Cell) -> usize {
         cell.row() * self.width() + cell.column()
     }
+
+    pub(crate) fn cell(self, slot: usize) -> Cell {
+        Cell::framed(slot / self.width() + 1, slot % self.width() + 1)
+    }
 }
 
 impl fmt::Display for Size {

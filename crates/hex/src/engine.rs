@@ -1,30 +1,33 @@
 //! The one way in for protocols, servers and commands.
 
-use std::cmp::Reverse;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use kifune_core::{Limits, StopFlag};
 
 use crate::cell::{Cell, Move};
 use crate::guidance::solver_limits;
-use crate::options::{Options, OptionsError};
+use crate::options::{Options, OptionsError, Policy};
 use crate::position::{IllegalMove, Position};
-use crate::report::{Candidate, Counters, Report};
-use crate::search::{Schedule, Task, Worker};
+use crate::puct::Searcher;
+use crate::report::{Findings, Report};
+use crate::search::{Schedule, Team};
 use crate::solver::{Solution, Solver};
 use crate::swap::{apply_swap_rule, balanced_openings};
 
 /// A forced move is searched only to put a value on it.
-const FORCED_MOVE_ITERATIONS: u64 = 256;
+const FORCED_MOVE_PLAYOUTS: u64 = 256;
+const FORCED_MOVE_EVALUATIONS: u64 = 32;
+/// In a proven loss the network only looks for the move that hides it best.
+const LOST_GAME_EVALUATIONS: u64 = 256;
 const FULL_STRENGTH: u8 = 100;
 
 /// What one search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Request {
-    /// `nodes` counts iterations, over all workers. `depth` means nothing to this search.
+    /// `nodes` counts iterations, over all workers: playouts, or visits of the network's search.
+    /// `depth` means nothing to this search.
     pub limits: Limits,
-    /// From 0 to 100. Below 100 the search is short and has one worker and a fresh tree, so that
+    /// From 0 to 100. Below 100 the search is a few playouts on one worker and a fresh tree, so that
     /// a level plays alike on every machine.
     pub strength: u8,
     pub seed: u64,
@@ -60,16 +63,20 @@ impl Request {
 /// Chooses moves. It keeps its trees from one search to the next.
 pub struct Engine {
     options: Options,
-    workers: Vec<Worker>,
-    searched: Option<Position>,
+    last: Option<(Position, Search)>,
     solver: Solver,
+}
+
+enum Search {
+    Playouts(Team),
+    Network(Box<Searcher>),
 }
 
 impl Engine {
     pub fn new(options: Options) -> Result<Engine, OptionsError> {
         options.check()?;
         let solver = Solver::with_bytes(options.solver_bytes());
-        Ok(Engine { options, workers: Vec::new(), searched: None, solver })
+        Ok(Engine { options, last: None, solver })
     }
 
     pub fn options(&self) -> &Options {
@@ -78,13 +85,13 @@ impl Engine {
 
     /// Forgets the trees and the proofs, and frees their memory.
     pub fn clear(&mut self) {
-        self.workers.clear();
-        self.searched = None;
+        self.last = None;
         self.solver.clear();
     }
 
     /// Searches until a limit is reached or `stop` is raised, calling `progress` on this thread
-    /// many times a second, once the solver has had its turn. It fails only if the game is over.
+    /// many times a second, once the solver has had its turn. The network's search also ends when
+    /// it knows the winner, or its tree is full. It fails only if the game is over.
     pub fn search(
         &mut self,
         position: &Position,
@@ -95,121 +102,126 @@ impl Engine {
         if let Some(winner) = position.winner() {
             return Err(IllegalMove::GameOver(winner));
         }
-        let start = Instant::now();
+        let (start, options) = (Instant::now(), self.options_for(request));
         let empty_cells = position.size().area() - position.stone_count();
         let schedule = Schedule::new(&request.limits, empty_cells);
-        let is_opening = self.options.swap && position.invites_swap();
-        let uses_knowledge = self.options.knowledge && request.strength >= FULL_STRENGTH;
-        let solution = if uses_knowledge && !is_opening {
-            let holds_win = self.solver.holds_win(position);
-            let limits = solver_limits(position, request.limits.nodes, &schedule, holds_win);
+        let is_opening = options.swap && position.invites_swap();
+        let solution = if options.uses_knowledge() && !is_opening {
+            let (nodes, holds_win) = (request.limits.nodes, self.solver.holds_win(position));
+            let limits = solver_limits(position, nodes, options.policy, &schedule, holds_win);
             self.solver.solve(position, &limits, stop)
         } else {
             Solution::default()
         };
-        // Knowledge finds all the moves of a lost game equally bad, so playouts choose among them.
-        let is_lost = solution.winner == Some(!position.to_move());
-        self.searched.take_if(|_| is_lost);
-        self.prepare_workers(position, request);
-        let openings = balanced_openings(position.size()).filter(|_| is_opening);
-        for worker in &mut self.workers {
-            worker.narrow_root(openings.as_ref().unwrap_or(&solution.candidates));
-            if uses_knowledge && !is_lost {
-                worker.use_knowledge();
-            }
-        }
-        let forced = self.workers[0].is_forced().then_some(FORCED_MOVE_ITERATIONS);
-        let caps = [request.limits.nodes, request.level_iterations(), forced];
-        self.share_out(caps.into_iter().flatten().min().unwrap_or(u64::MAX).max(1));
+        let mut search = self.prepare(position, request, &options, &solution);
         loop {
-            self.run_workers(start + schedule.next_pause(start.elapsed()), stop);
-            let report = self.report(position, &solution, start.elapsed());
-            let is_spent = self.workers.iter().all(Worker::is_done);
+            let is_spent = search.run(start + schedule.next_pause(start.elapsed()), stop);
+            let mut report = report(position, search.findings(), &solution, start.elapsed());
+            if options.swap {
+                apply_swap_rule(&mut report, position, options.policy);
+            }
             if is_spent || stop.is_stopped() || schedule.is_over(&report) {
+                self.last = options.tree_reuse.then(|| (position.clone(), search));
                 return Ok(report);
             }
             progress(&report);
         }
     }
 
-    fn prepare_workers(&mut self, position: &Position, request: &Request) {
-        let is_full = request.strength >= FULL_STRENGTH;
-        let count = if is_full { self.options.workers } else { 1 };
-        let earlier = self.searched.take().filter(|_| is_full && self.options.tree_reuse);
-        let path = earlier.and_then(|earlier| path_between(&earlier, position));
-        let mut old_workers = std::mem::take(&mut self.workers).into_iter();
-        for index in 0..count {
-            let task = Task { position, options: &self.options, seed: request.seed, index, count };
-            let old_tree = old_workers.next().map(Worker::into_tree);
-            let tree = old_tree.and_then(|tree| tree.into_subtree(path.as_ref()?));
-            self.workers.push(Worker::new(&task, tree));
-        }
-        self.searched = is_full.then(|| position.clone());
-    }
-
-    /// Fixed shares keep the result independent of how the threads are scheduled.
-    fn share_out(&mut self, iterations: u64) {
-        let count = self.workers.len() as u64;
-        for (index, worker) in (0..).zip(&mut self.workers) {
-            worker.set_quota(iterations / count + u64::from(index < iterations % count));
-        }
-    }
-
-    fn run_workers(&mut self, until: Instant, stop: &StopFlag) {
-        let mut busy = self.workers.iter_mut().filter(|worker| !worker.is_done());
-        let first = busy.next();
-        thread::scope(|scope| {
-            for worker in busy {
-                // A worker that gets no thread keeps its quota for a later round.
-                let _ = thread::Builder::new().spawn_scoped(scope, || worker.run(until, stop));
+    /// A level has playouts alone, one worker and a fresh tree.
+    fn options_for(&self, request: &Request) -> Options {
+        let mut options = self.options.clone();
+        if request.strength < FULL_STRENGTH {
+            (options.workers, options.tree_reuse, options.knowledge) = (1, false, false);
+            if options.policy == Policy::Network {
+                options.policy = Policy::RaveUcb;
             }
-            first.into_iter().for_each(|worker| worker.run(until, stop));
-        });
-    }
-
-    fn report(&self, position: &Position, solution: &Solution, elapsed: Duration) -> Report {
-        let candidates = self.candidates();
-        let leader = candidates[0];
-        let leaders_worker = self.workers.iter().max_by_key(|w| w.candidate(leader.cell).visits);
-        // A win whose move has not been found again may not be the move that is reported.
-        let is_won = solution.winner.map(|winner| winner == position.to_move());
-        let proven = is_won.filter(|&is_won| !is_won || solution.best.is_some());
-        let mut report = Report {
-            best: Move::Place(leader.cell),
-            win_rate: proven
-                .map(|is_won| u8::from(is_won).into())
-                .or(leader.win_rate())
-                .unwrap_or(0.5),
-            is_proven: proven.is_some(),
-            line: leaders_worker.map_or_else(Vec::new, |worker| worker.line(leader.cell)),
-            candidates,
-            iterations: self.workers.iter().map(|worker| worker.iterations).sum(),
-            reused_visits: self.workers.iter().map(|worker| worker.reused_visits).sum(),
-            nodes: self.workers.iter().map(Worker::nodes).sum(),
-            elapsed,
-            counters: Counters { solver_nodes: solution.nodes, ..Counters::default() },
-        };
-        self.workers.iter().for_each(|worker| report.counters += worker.counters);
-        if self.options.swap {
-            apply_swap_rule(&mut report, position);
         }
-        report
+        options
     }
 
-    fn candidates(&self) -> Vec<Candidate> {
-        let merged = |cell| {
-            let parts = self.workers.iter().map(|worker| worker.candidate(cell));
-            parts.reduce(|sum, part| Candidate {
-                cell,
-                visits: sum.visits + part.visits,
-                wins: sum.wins + part.wins,
-                amaf_visits: sum.amaf_visits + part.amaf_visits,
-                amaf_wins: sum.amaf_wins + part.amaf_wins,
-            })
+    fn prepare(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        options: &Options,
+        solution: &Solution,
+    ) -> Search {
+        // Knowledge finds all the moves of a lost game equally bad, so it is left out of the choice.
+        let is_lost = solution.winner == Some(!position.to_move());
+        let last = self.last.take().filter(|_| options.tree_reuse && !is_lost);
+        let (team, tree) = match last.and_then(|(at, s)| Some((s, path_between(&at, position)?))) {
+            Some((Search::Playouts(team), path)) => (Some((team, path)), None),
+            Some((Search::Network(old), path)) => (None, old.into_tree().into_subtree(&path)),
+            None => (None, None),
         };
-        let mut candidates: Vec<_> = self.workers[0].root_moves().filter_map(merged).collect();
-        candidates.sort_by_key(|c| (Reverse((c.visits, c.wins, c.amaf_wins)), c.cell));
-        candidates
+        let quota = |cap: Option<u64>| {
+            let caps = [request.limits.nodes, request.level_iterations(), cap];
+            caps.into_iter().flatten().min().unwrap_or(u64::MAX).max(1)
+        };
+        if options.policy == Policy::Network {
+            let mut searcher = Searcher::new(position, options, solution, tree);
+            if !is_lost {
+                searcher.use_knowledge(solution);
+            }
+            let forced = searcher.is_forced().then_some(FORCED_MOVE_EVALUATIONS);
+            searcher.set_quota(quota(forced.or(is_lost.then_some(LOST_GAME_EVALUATIONS))));
+            return Search::Network(Box::new(searcher));
+        }
+        let mut team = Team::new(position, options, request.seed, options.workers, team);
+        let is_opening = options.swap && position.invites_swap();
+        let openings = balanced_openings(position.size()).filter(|_| is_opening);
+        team.narrow_root(openings.as_ref().unwrap_or(&solution.candidates));
+        if options.knowledge && !is_lost {
+            team.use_knowledge();
+        }
+        team.set_quota(quota(team.is_forced().then_some(FORCED_MOVE_PLAYOUTS)));
+        Search::Playouts(team)
+    }
+}
+
+impl Search {
+    /// Whether it has nothing left to do.
+    fn run(&mut self, until: Instant, stop: &StopFlag) -> bool {
+        match self {
+            Search::Playouts(team) => {
+                team.run(until, stop);
+                team.is_done()
+            }
+            Search::Network(searcher) => {
+                searcher.run(until, stop);
+                searcher.is_done()
+            }
+        }
+    }
+
+    fn findings(&self) -> Findings {
+        match self {
+            Search::Playouts(team) => team.findings(),
+            Search::Network(searcher) => searcher.findings(),
+        }
+    }
+}
+
+fn report(position: &Position, found: Findings, solution: &Solution, elapsed: Duration) -> Report {
+    let Findings { candidates, line, iterations, reused_visits, nodes, mut counters, is_won } =
+        found;
+    counters.solver_nodes = solution.nodes;
+    let leader = candidates[0];
+    // A win whose move has not been found again may not be the move that is reported.
+    let solved = solution.winner.map(|winner| winner == position.to_move());
+    let proven = solved.filter(|&wins| !wins || solution.best.is_some()).or(is_won);
+    Report {
+        best: Move::Place(leader.cell),
+        win_rate: proven.map(|is_won| u8::from(is_won).into()).or(leader.win_rate()).unwrap_or(0.5),
+        is_proven: proven.is_some(),
+        candidates,
+        line,
+        iterations,
+        reused_visits,
+        nodes,
+        elapsed,
+        counters,
     }
 }
 

@@ -2,6 +2,7 @@
 
 use kifune_core::Limits;
 
+use crate::options::Policy;
 use crate::position::Position;
 use crate::search::Schedule;
 
@@ -11,8 +12,10 @@ const FEW_EMPTY_CELLS: usize = 49;
 const CELLS_PER_STONE: usize = 5;
 /// The solver gets one part in this many of a move's usual time.
 const TIME_PARTS: u32 = 4;
-/// About four times the iterations that take as long as one of the solver's nodes.
-const ITERATIONS_PER_NODE: u64 = 100;
+/// About four times the playouts that take as long as one of the solver's nodes.
+const PLAYOUTS_PER_NODE: u64 = 100;
+/// The same for the network's evaluations.
+const EVALUATIONS_PER_NODE: u64 = 4;
 /// For a search that only its stop flag ends.
 const NODES_WITHOUT_LIMIT: u64 = 20_000;
 
@@ -21,6 +24,7 @@ const NODES_WITHOUT_LIMIT: u64 = 20_000;
 pub fn solver_limits(
     position: &Position,
     iterations: Option<u64>,
+    policy: Policy,
     schedule: &Schedule,
     holds_win: bool,
 ) -> Limits {
@@ -30,7 +34,9 @@ pub fn solver_limits(
         (schedule.maximum().map(|time| time - time / 10), None)
     } else if is_late {
         let time = schedule.usual().map(|time| time / TIME_PARTS);
-        let nodes = iterations.map(|count| count / ITERATIONS_PER_NODE);
+        let per_node =
+            if policy == Policy::Network { EVALUATIONS_PER_NODE } else { PLAYOUTS_PER_NODE };
+        let nodes = iterations.map(|count| count / per_node);
         (time, nodes.or(time.is_none().then_some(NODES_WITHOUT_LIMIT)))
     } else {
         (None, Some(1))

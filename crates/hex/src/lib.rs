@@ -1,4 +1,4 @@
-//! Hex: the rules, a Monte Carlo tree search that needs no network, and a solver.
+//! Hex: the rules, tree searches by a network and by playouts, and a solver.
 //!
 //! Black moves first and joins top to bottom; White joins left to right.
 //!
@@ -21,9 +21,11 @@ mod examiner;
 mod groups;
 mod guidance;
 mod knowledge;
+mod network;
 mod notation;
 mod options;
 mod position;
+mod puct;
 mod reason;
 mod report;
 pub mod review;
@@ -31,10 +33,12 @@ mod search;
 mod solver;
 pub mod study;
 mod swap;
+pub mod training;
 
 pub use cell::{Cell, Move, Size, SizeError};
 pub use engine::{Engine, Request};
 pub use knowledge::{Assessment, Connection, Edge, End, assess, connections};
+pub use network::{Evaluation, Network, NetworkError};
 pub use notation::NotationError;
 pub use options::{Options, OptionsError, Policy};
 pub use position::{IllegalMove, Position, Setup};

@@ -4,10 +4,14 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use crate::network::Network;
+
 /// How a node picks the move to try next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Policy {
+    /// By the network's priors and values, with knowledge and the solver. The others use playouts.
+    Network,
     Ucb,
     Thompson,
     RaveUcb,
@@ -16,10 +20,11 @@ pub enum Policy {
 
 impl Policy {
     pub const ALL: &[Policy] =
-        &[Policy::Ucb, Policy::Thompson, Policy::RaveUcb, Policy::RaveThompson];
+        &[Policy::Network, Policy::Ucb, Policy::Thompson, Policy::RaveUcb, Policy::RaveThompson];
 
     pub const fn name(self) -> &'static str {
         match self {
+            Policy::Network => "network",
             Policy::Ucb => "ucb",
             Policy::Thompson => "ts",
             Policy::RaveUcb => "rave-ucb",
@@ -46,7 +51,7 @@ impl FromStr for Policy {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum OptionsError {
-    #[error("unknown policy {0:?}: use ucb, ts, rave-ucb or rave-ts")]
+    #[error("unknown policy {0:?}: use network, ucb, ts, rave-ucb or rave-ts")]
     UnknownPolicy(String),
     #[error("{name} is {value}: use {} to {}", allowed.start(), allowed.end())]
     OutOfRange { name: &'static str, value: usize, allowed: RangeInclusive<usize> },
@@ -56,10 +61,13 @@ pub enum OptionsError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
+    /// Below full strength, `Network` gives way to `RaveUcb`.
     pub policy: Policy,
+    /// `None` for the built-in one.
+    pub network: Option<Network>,
     /// The visits at which a move's own results weigh as much as its AMAF results.
     pub rave_k: usize,
-    /// Threads, each with its own tree and random stream.
+    /// Threads. With playouts, each has its own tree and random stream.
     pub workers: usize,
     /// Keep all-moves-as-first statistics. Without them a RAVE policy is its plain form.
     pub amaf: bool,
@@ -76,7 +84,8 @@ pub struct Options {
     /// Carry the part of the trees that still applies into the next search.
     pub tree_reuse: bool,
     /// Prune the root and busy nodes by connections and inferior cells, and run the solver late in
-    /// the game. It applies at full strength only, and takes a quarter of the memory.
+    /// the game, as the network's search always does. It applies at full strength only, and takes
+    /// a quarter of the memory.
     pub knowledge: bool,
     /// Nodes over all trees. Each tree has its root, whatever this says.
     pub max_nodes: usize,
@@ -87,7 +96,8 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Options {
         Options {
-            policy: Policy::RaveUcb,
+            policy: Policy::Network,
+            network: None,
             rave_k: 1000,
             workers: 1,
             amaf: true,
@@ -130,8 +140,12 @@ impl Options {
         check_memory(self.memory_mb)
     }
 
+    pub(crate) fn uses_knowledge(&self) -> bool {
+        self.knowledge || self.policy == Policy::Network
+    }
+
     pub(crate) fn solver_bytes(&self) -> u64 {
-        if self.knowledge { (self.memory_mb as u64) << 18 } else { 0 }
+        if self.uses_knowledge() { (self.memory_mb as u64) << 18 } else { 0 }
     }
 
     pub(crate) fn tree_bytes(&self) -> u64 {

@@ -11,9 +11,9 @@ use crate::cell::{Cell, Move};
 pub struct Report {
     pub best: Move,
     pub win_rate: f64,
-    /// Whether the solver has proven `win_rate`, which is then 0 or 1.
+    /// Whether `win_rate` is proven, and so 0 or 1.
     pub is_proven: bool,
-    /// The cells considered, most visited first.
+    /// The cells considered, best first: as a rule, the most visited.
     pub candidates: Vec<Candidate>,
     /// The play expected after the first candidate, starting with it.
     pub line: Vec<Cell>,
@@ -26,20 +26,33 @@ pub struct Report {
     pub counters: Counters,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The part of a [`Report`] that a tree search gives.
+pub(crate) struct Findings {
+    pub candidates: Vec<Candidate>,
+    pub line: Vec<Cell>,
+    pub iterations: u64,
+    pub reused_visits: u64,
+    pub nodes: usize,
+    pub counters: Counters,
+    /// Whether the tree has proven a win by the first candidate, or a loss.
+    pub is_won: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
     pub cell: Cell,
     pub visits: u64,
-    pub wins: u64,
-    /// Simulations in which the mover took this cell at any time.
+    /// Playouts won, or the sum of the network's win rates.
+    pub wins: f64,
+    /// Playouts in which the mover took this cell at any time.
     pub amaf_visits: u64,
     pub amaf_wins: u64,
 }
 
 impl Candidate {
     pub fn win_rate(&self) -> Option<f64> {
-        (self.visits > 0).then(|| self.wins as f64 / self.visits as f64)
+        (self.visits > 0).then(|| self.wins / self.visits as f64)
     }
 
     pub fn amaf_win_rate(&self) -> Option<f64> {

@@ -1,10 +1,11 @@
 //! The swap decision, and the first stone that goes with it.
 //!
-//! On a small board the search tells a winning first stone from a losing one. On a large board it
-//! does not: random play values a cell alike for both colours, and all within a few points of a
-//! half. There the decision follows the shape that the solved boards share.
+//! The network's search tells a winning first stone from a losing one, and on a small board so do
+//! playouts. On a large board they do not: random play values a cell alike for both colours, and all
+//! within a few points of a half. There their decision follows the shape that the solved boards share.
 
 use crate::cell::{Cell, Size};
+use crate::options::Policy;
 use crate::position::Position;
 use crate::report::Report;
 
@@ -42,15 +43,16 @@ pub fn balanced_openings(size: Size) -> Option<Vec<Cell>> {
 }
 
 /// A swap hands the opponent the mover's position, so it is worth one minus the best stone.
-pub fn apply_swap_rule(report: &mut Report, position: &Position) {
+pub fn apply_swap_rule(report: &mut Report, position: &Position, policy: Policy) {
     if position.invites_swap() {
         report.counters.balanced_openings = 1;
         report.win_rate = report.win_rate.min(1.0 - report.win_rate);
     } else if let Some(swap) = position.swap_move() {
         report.counters.swap_decisions = 1;
         let first = position.stones(!position.to_move()).next();
+        let is_judged = report.is_proven || policy == Policy::Network;
         let by_shape =
-            first.filter(|_| !report.is_proven).and_then(|cell| is_strong(position.size(), cell));
+            first.filter(|_| !is_judged).and_then(|cell| is_strong(position.size(), cell));
         if by_shape.unwrap_or(report.win_rate < 0.5) {
             report.counters.swaps = 1;
             (report.best, report.win_rate) = (swap, 1.0 - report.win_rate);

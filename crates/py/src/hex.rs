@@ -1,9 +1,10 @@
 //! What `kifune.hex` wraps.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use kifune_core::ByColour;
-use kifune_hex::{Engine, Move, Options, Position, Report, Request, Setup, Size, explain};
+use kifune_hex::{Engine, Move, Network, Options, Position, Report, Request, Setup, Size, explain};
 use pyo3::prelude::*;
 
 use crate::watch::{claim, watched};
@@ -144,11 +145,29 @@ pub struct HexEngine(pub Mutex<Engine>);
 #[pymethods]
 impl HexEngine {
     #[new]
-    fn new(policy: Option<&str>, workers: usize, memory_mb: usize) -> PyResult<Self> {
+    fn new(
+        policy: Option<&str>,
+        workers: usize,
+        memory_mb: usize,
+        network: Option<PathBuf>,
+    ) -> PyResult<Self> {
         let mut options = Options::default();
         options.policy = policy.map_or(Ok(options.policy), parse)?;
+        options.network = network.as_deref().map(Network::load).transpose().map_err(refused)?;
         (options.workers, options.memory_mb) = (workers, memory_mb);
         Engine::new(options).map(|engine| HexEngine(Mutex::new(engine))).map_err(refused)
+    }
+
+    /// The mover's win rate, and the policy of every cell, row by row.
+    fn evaluate(&self, board: &HexBoard) -> PyResult<(f32, Vec<f32>)> {
+        let network = claim(&self.0)?.options().network.clone().unwrap_or_else(Network::built_in);
+        let found = network.evaluate(&board.position).ok_or_else(|| refused("the game is over"))?;
+        let size = board.position.size();
+        let mut policy = vec![0.0; size.width() * size.height()];
+        for (cell, share) in found.policy {
+            policy[cell.row() * size.width() + cell.column()] = share;
+        }
+        Ok((found.win_rate, policy))
     }
 
     fn clear(&self) -> PyResult<()> {

@@ -2,6 +2,7 @@
 
 mod gomoku;
 mod hex;
+mod hex_training;
 mod records;
 mod samples;
 mod shogi;
@@ -22,6 +23,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<hex::HexEngine>()?;
     study::add_to(module)?;
     records::add_to(module)?;
+    module.add_class::<hex_training::HexSelfPlay>()?;
+    module.add_function(wrap_pyfunction!(hex_training::hex_lessons, module)?)?;
     module.add_class::<samples::Samples>()?;
     module.add_function(wrap_pyfunction!(samples::load_games, module)?)?;
     module.add_function(wrap_pyfunction!(sums::embed, module)?)?;

@@ -17,8 +17,8 @@ use crate::text::strings;
 const MOVE_TIME: Duration = Duration::from_secs(2);
 /// Opening decisions are limited by nodes, so that a seed always opens the same way.
 const OPENING_NODES: u64 = 150_000;
-/// A low level's few simulations could not judge a swap, which on a small Hex board takes a search.
-const SWAP_SIMULATIONS: u64 = 20_000;
+/// A low level's few playouts could not judge a swap, so the network does.
+const SWAP_EVALUATIONS: u64 = 64;
 /// No limit of a reply comes near this unless the machine is overloaded.
 pub const DEADLINE: Duration = Duration::from_secs(10);
 
@@ -59,7 +59,7 @@ fn move_in_hex(
     };
     let report = match position.swap_move() {
         Some(swap) if request.strength < 100 => {
-            let limits = Limits { nodes: Some(SWAP_SIMULATIONS), ..request.limits };
+            let limits = Limits { nodes: Some(SWAP_EVALUATIONS), ..request.limits };
             let judged = search(position, &hex::Request { limits, strength: 100, ..*request })?;
             // A swap of sides leaves the stone where it is, and uses the right to swap up.
             let mut declined = position.clone();

@@ -26,14 +26,14 @@ def parser() -> argparse.ArgumentParser:
     loop = commands.add_parser("loop", help="run generations of self-play, training and gating")
     add = loop.add_argument_group("generations").add_argument
     add("--generations", type=_within(1, 10_000), default=5, help="in all; " + DEFAULT)
-    add("--rule", choices=RULES, nargs="+", default=RULES[:1], help="the gate plays the first")
-    add("--size", type=_within(5, 22), nargs="+", help="likewise (default: 15)")
+    add("--rule", choices=RULES, nargs="+", help="the gate plays the first (default: freestyle)")
+    add("--size", type=_within(5, 22), nargs="+", help="likewise (default: 15, or 11 for Hex)")
     add("--search", choices=["alphabeta", "mcts"], help="default: mcts for a convolutional network")
-    add("--nodes", type=_within(1), help="for each move (default: 3000, or 100 visits of mcts)")
+    add("--nodes", type=_within(1), help="for each move (default: 3000; mcts 100; Hex 32)")
     add("--games", type=_within(1, 1 << 28), default=2000, help="a generation; " + DEFAULT)
     add("--shard-games", type=_within(1, 100_000), default=100, help=DEFAULT)
     add("--window", type=_within(1), default=4, help="generations to train on; " + DEFAULT)
-    add("--gate-games", type=_within(2, 100_000), default=400, help=DEFAULT)
+    add("--gate-games", type=_within(0, 100_000), default=400, help="0 for no gate; " + DEFAULT)
     add("--gate-nodes", type=_within(1), help="default: as --nodes")
     add("--promote-at", type=_share, default=0.52, help="the score in the gate; " + DEFAULT)
 
@@ -57,9 +57,10 @@ def parser() -> argparse.ArgumentParser:
 def _add_training(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("training").add_argument
     add("--start", type=Path, help="a float checkpoint to go on from (default: random weights)")
-    add("--kind", choices=["lines", "convolutional"], help="of a new network (default: lines)")
-    add("--depth", type=_within(1, 40), help="a new convolutional network's layers (default: 4)")
-    add("--width", type=_within(1, 192), help="and the filters of each (default: 32)")
+    add("--game", choices=["gomoku", "hex"], help="of a new network (default: gomoku)")
+    add("--kind", choices=["lines", "convolutional"], help="for gomoku (default: lines)")
+    add("--depth", type=_within(1, 40), help="convolutional layers (default: 4), or Hex blocks (8)")
+    add("--width", type=_within(1, 192), help="the filters of each (default: 32, or 64 for Hex)")
     add("--epochs", type=_within(1), default=4, help=DEFAULT)
     add("--batch-size", type=_within(1), default=1024, help=DEFAULT)
     add("--learning-rate", type=_positive, default=0.004, help=DEFAULT)

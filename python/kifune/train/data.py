@@ -9,7 +9,9 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from kifune._native import Samples, load_games
+from kifune._native import Samples, hex_lessons, load_games
+
+from .hex_samples import HexBatch, HexSamples
 
 NO_TARGET = -1
 SYMMETRIES = 8
@@ -79,15 +81,32 @@ def load(
     return training, validation
 
 
+def load_hex(sources: Sequence[Path]) -> tuple[HexSamples, HexSamples]:
+    """As `load`, for the shards of Hex."""
+    training, validation = HexSamples(), HexSamples()
+    for path in tqdm(files_of(sources), "reading", unit="file", disable=None, leave=False):
+        try:
+            for is_held_out, arrays in hex_lessons(path):
+                (validation if is_held_out else training).add(arrays)
+        except ValueError as error:
+            tqdm.write(f"warning: left out {error}", file=sys.stderr)
+    if len(training) == 0:
+        raise ValueError("found no training positions: `loop --game hex` writes *.shard files")
+    return training, validation
+
+
 def batches(
-    samples: Samples,
+    samples: Samples | HexSamples,
     order: Tensor,
     size: int,
     device: torch.device,
     symmetries: Tensor | None = None,
-) -> Iterator[Batch]:
+) -> Iterator[Batch | HexBatch]:
     """`symmetries` says how to turn or mirror each sample of `order`."""
     symmetries = torch.zeros_like(order) if symmetries is None else symmetries
+    if isinstance(samples, HexSamples):
+        yield from samples.batches(order, size, device, symmetries)
+        return
     for start in range(0, len(order), size):
         arrays = samples.batch(order[start:][:size].tolist(), symmetries[start:][:size].tolist())
         kind = PlaneBatch if "planes" in arrays else LineBatch

@@ -32,6 +32,7 @@ class Recipe:
     window: int
     """The generations whose games are trained on."""
     gate_games: int
+    """With none, every generation is promoted."""
     gate_nodes: int
     promote_at: float
     settings: Settings
@@ -90,6 +91,8 @@ def _play_generation(
         model = storage.load_checkpoint(_generation(folder, number - 1) / CHECKPOINT)
         game = recipe.games[0]
         training.train(model, training.Job(sources, here, recipe.settings, game.rule, game.size))
+    if recipe.gate_games == 0:
+        return {"generation": number, "promoted": True}
     gate = replace(recipe.games[0], nodes=recipe.gate_nodes)
     networks = here / NETWORK, holders_network
     result = stages.match(networks, gate, recipe.gate_games, first_seed, here)
@@ -117,10 +120,13 @@ def _publish(folder: Path, results: list[dict[str, Any]]) -> None:
     best = _generation(folder, _holder(results)["generation"])
     for name in (CHECKPOINT, NETWORK):
         write_whole(folder / BEST / name, (best / name).read_bytes())
-    plots.elo_by_generation(results, folder / ELO_PLOT)
+    if "elo" in results[-1]:
+        plots.elo_by_generation(results, folder / ELO_PLOT)
 
 
 def _describe(result: dict[str, Any]) -> str:
+    if "elo" not in result:
+        return f"generation {result['generation']} was promoted without a match"
     verdict = "promoted" if result["promoted"] else "not promoted"
     return (
         f"generation {result['generation']} scored {result['score']:.1%} against generation"

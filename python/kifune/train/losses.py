@@ -8,13 +8,15 @@ from torch.nn import functional
 
 from .convolutional import Convolutional
 from .data import NO_TARGET, Batch, LineBatch, PlaneBatch
+from .hex_model import HexModel
+from .hex_samples import HexBatch
 from .model import Model
 from .storage import Network
 from .sums import FusedSums, PlainSums
 
 RESULT_SHARE = 0.1
 """The part of the value target that is the game's result. Searches give the rest."""
-POLICY_WEIGHT = {Model: 0.2, Convolutional: 1.0}
+POLICY_WEIGHT = {Model: 0.2, Convolutional: 1.0, HexModel: 0.5}
 """The line network is small, and alpha-beta needs its value most."""
 ILLEGAL_LOGIT = -1e4
 DRAW_WEIGHT = 0.1
@@ -38,7 +40,24 @@ class Losses:
         return self.value + POLICY_WEIGHT[type(model)] * self.policy + DRAW_WEIGHT * self.draw
 
 
-def predict(model: Network, batch: Batch, *, fused: bool) -> Prediction:
+def assess(model: Network, batch: Batch | HexBatch, device: torch.device) -> Losses:
+    if isinstance(model, HexModel):
+        assert isinstance(batch, HexBatch)
+        return _assess_hex(model, batch, device)
+    assert isinstance(batch, Batch)
+    return measure(predict(model, batch, fused=device.type == "cpu"), batch)
+
+
+def _assess_hex(model: HexModel, batch: HexBatch, device: torch.device) -> Losses:
+    with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+        advantages, logits = model(batch.kinds)
+    value = functional.binary_cross_entropy_with_logits(advantages, batch.win_rates)
+    policy = functional.cross_entropy(logits, batch.policies)
+    accuracy = (logits.argmax(1) == batch.best).float().mean()
+    return Losses(value, policy, torch.zeros_like(value), accuracy)
+
+
+def predict(model: Model | Convolutional, batch: Batch, *, fused: bool) -> Prediction:
     """`fused` lets the line network use its CPU kernels."""
     if isinstance(model, Convolutional):
         assert isinstance(batch, PlaneBatch)

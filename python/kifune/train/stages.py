@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from . import tasks
+from . import hex_selfplay, tasks
 from .files import write_whole
 from .tasks import Game
 from .workers import Workers
@@ -31,18 +31,22 @@ class Result:
 class Stages:
     program: str
     workers: Workers
+    device: str | None = None
+    """Where Hex self-play runs the network. By default, on the GPU of the machine that plays."""
 
     def selfplay(
         self, network: Path | None, games: list[Game], seeds: range, shard_games: int, folder: Path
     ) -> None:
         """Fills `folder` with shards, which take turns through `games`."""
         weights = network.read_bytes() if network else None
+        is_hex = games[0].rule == tasks.HEX
+        player = self.device if is_hex else self.program
         calls = {
-            path: (self.program, weights, games[number % len(games)], seeds[start:][:shard_games])
+            path: (player, weights, games[number % len(games)], seeds[start:][:shard_games])
             for number, start in enumerate(range(0, len(seeds), shard_games))
             if not (path := folder / f"{number:05}.shard").exists()
         }
-        shards = self.workers.run(tasks.selfplay, calls)
+        shards = self.workers.run(hex_selfplay.selfplay if is_hex else tasks.selfplay, calls)
         for path, shard in tqdm(shards, "self-play", len(calls), False, unit="shard", disable=None):
             write_whole(path, shard)
 
@@ -78,7 +82,8 @@ class Stages:
         [match] = report["matches"]
         if report["forfeits"] or not report["finished"]:
             raise ValueError(
-                f"an engine failed, so the match in {run} says nothing: see its report"
+                f"an engine failed, so the match in {run} says nothing: see its report,"
+                " and remove that folder to play it again"
             )
         # When every pair ends alike, only Wilson's interval has a width.
         low, high = match["wilson"] if match["no_variation"] else match["interval"]

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 DRAW_AFTER = 200
+HEX = "hex"
+"""Stands in the place of a gomoku rule."""
 
 
 class ProgramKilledError(ValueError):
@@ -62,21 +64,22 @@ def match_part(
     program: str, networks: tuple[bytes, bytes], game: Game, games: int, seed: int, part: str
 ) -> dict[str, bytes]:
     """The files of one arena shard, such as "2/5", of a match between challenger and holder."""
-    engine = find_program(program).with_name("pbrain-kifune" + (".exe" if os.name == "nt" else ""))
     # JSON's strings and lists are also TOML's.
-    config = [
-        f'game = "gomoku"\nrule = {json.dumps(game.rule)}\nsize = {game.size}',
-        f"games = {games}\nseed = {seed}\ndraw_after = {DRAW_AFTER}\nclock.nodes = {game.nodes}",
-    ]
+    config = [f"size = {game.size}\ngames = {games}\nseed = {seed}\nclock.nodes = {game.nodes}"]
+    if game.rule == HEX:
+        engine, settings = [str(find_program(program)), "hex", "gtp"], ""
+        config += ['game = "hex"']
+    else:
+        name = "pbrain-kifune" + (".exe" if os.name == "nt" else "")
+        engine = [str(find_program(program).with_name(name))]
+        settings = f"options.search_type = {json.dumps(game.search)}"
+        config += [f'game = "gomoku"\nrule = {json.dumps(game.rule)}\ndraw_after = {DRAW_AFTER}']
     with tempfile.TemporaryDirectory(prefix="kifune-") as name:
         folder = _own_folder(name)
         for player, network in zip(("challenger", "holder"), networks, strict=True):
             (folder / f"{player}.safetensors").write_bytes(network)
-            command = json.dumps(
-                [str(engine), "--net", f"{player}.safetensors"], ensure_ascii=False
-            )
-            config += [f'[[engine]]\nname = "{player}"\ncommand = {command}']
-            config += [f"options.search_type = {json.dumps(game.search)}"]
+            command = json.dumps([*engine, "--net", f"{player}.safetensors"], ensure_ascii=False)
+            config += [f'[[engine]]\nname = "{player}"\ncommand = {command}', settings]
         (folder / "match.toml").write_text("\n".join(config), "utf-8")
         options = ["--config", "match.toml", "--shard", part, "--concurrency", "1"]
         run_program(program, folder, "arena", "run", *options, "--output", "run")

@@ -10,10 +10,14 @@ from typing import Any
 
 import torch
 
+from kifune._native import Samples
+
 from . import data, plots, storage
 from .convolutional import Convolutional
 from .files import write_json, write_whole
 from .fit import Fitter, Settings, validate
+from .hex_model import HexModel
+from .hex_samples import HexSamples
 from .storage import Network
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -47,9 +51,7 @@ def train(model: Network, job: Job) -> list[dict[str, float]]:
     has_files = any((output / name).exists() for name in (CHECKPOINT, NETWORK))
     if has_files and not (output / UNFINISHED).exists():
         raise ValueError(f"{output} already holds a network: choose another --output")
-    size = model.size if isinstance(model, Convolutional) else job.size
-    planes = isinstance(model, Convolutional)
-    training, validation = data.load(job.sources, job.rule, size, planes=planes)
+    training, validation = _load(model, job)
     print(f"{len(training)} positions to train on, {len(validation)} held out", file=sys.stderr)
 
     def figures(epoch: int, **others: float) -> dict[str, float]:
@@ -81,6 +83,14 @@ def train(model: Network, job: Job) -> list[dict[str, float]]:
     plots.learning_curves(history, output / CURVES)
     (output / UNFINISHED).unlink()
     return history
+
+
+def _load(model: Network, job: Job) -> tuple[Samples, Samples] | tuple[HexSamples, HexSamples]:
+    if isinstance(model, HexModel):
+        return data.load_hex(job.sources)
+    if isinstance(model, Convolutional):
+        return data.load(job.sources, job.rule, model.size, planes=True)
+    return data.load(job.sources, job.rule, job.size)
 
 
 def _resume(output: Path, identity: dict[str, Any], fitter: Fitter) -> list[dict[str, float]]:

@@ -19,7 +19,7 @@ const HEX_MATCH: &str = "
     ablate = ['bridge_defence']
     clock.nodes = 100
     [[engine]]
-    command = '${kifune} hex gtp'
+    command = '${kifune} hex gtp --policy rave-ucb'
 ";
 
 fn arena(arguments: &str, folder: &Path) -> Run {

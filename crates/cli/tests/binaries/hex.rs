@@ -7,13 +7,17 @@ fn predict(arguments: &str) -> Run {
     kifune(&format!("hex predict --iterations 1000 --workers 1 {arguments}"))
 }
 
+fn predict_by_playouts(arguments: &str) -> Run {
+    predict(&format!("--policy rave-ucb {arguments}"))
+}
+
 #[test]
 fn predict_prints_a_cell_or_a_swap() {
     for (arguments, expected) in [
         ("--board R00,000,000 --colour B --turn 2 --swap 0", "1,1\n"),
         ("--board 000,0R0,000 --colour B --turn 2", "swap\n"),
         ("--board 000,0R0,000 --colour B", "swap\n"),
-        ("--board R00,000,BB0 --colour B --turn 4", "1,2\n"),
+        ("--board R00,00R,BB0 --colour B --turn 6", "2,2\n"),
     ] {
         assert_eq!(predict(arguments).stdout, expected, "{arguments}");
     }
@@ -25,7 +29,7 @@ fn predict_prints_a_cell_or_a_swap() {
 
 #[test]
 fn predict_reports_visits_values_and_what_its_flags_switch_off() {
-    let report = predict("--board R000,0000,0000,0000 --colour B --json").json();
+    let report = predict_by_playouts("--board R000,0000,0000,0000 --colour B --json").json();
     let candidates = report["candidates"].as_array().unwrap();
     assert_eq!(candidates.iter().map(|c| c["visits"].as_u64().unwrap()).sum::<u64>(), 1000);
     assert_eq!((candidates.len(), &candidates[0]["value"]), (15, &report["value"]));
@@ -38,7 +42,9 @@ fn predict_reports_visits_values_and_what_its_flags_switch_off() {
         ("swap", "swap_decisions"),
     ] {
         let count = |value| {
-            let run = predict(&format!("--board R00,000,000 --colour B --json --{flag} {value}"));
+            let run = predict_by_playouts(&format!(
+                "--board R00,000,000 --colour B --json --{flag} {value}"
+            ));
             run.json()["counters"][counter].as_u64().unwrap()
         };
         assert!(count(0) == 0 && count(1) > 0, "{flag}");
@@ -52,6 +58,7 @@ fn predict_refuses_bad_input() {
     predict("--board R0,R0 --colour B").assert_fails(1, "the game is over: Red has");
     predict("--board BB,00 --colour R").assert_fails(1, "the game is over: Blue has");
     predict("--board 00,00 --colour black").assert_fails(2, "R for Red");
+    predict("--board 00,00 --colour R --net missing").assert_fails(1, "network missing: ");
     predict("--board 00,00 --colour R --turn 0").assert_fails(2, "--turn");
     predict("--board 00,00 --colour R --policy best").assert_fails(2, "rave-ucb");
 }
@@ -80,13 +87,14 @@ fn solve_names_the_winner_and_a_winning_move_or_says_unknown() {
 
 #[test]
 fn predict_proves_its_move_only_with_knowledge() {
-    let proven = |flag| predict(&format!("--board R00,000,000 --colour B --json {flag}")).json();
+    let proven =
+        |flag| predict_by_playouts(&format!("--board R00,000,000 --colour B --json {flag}")).json();
     assert_eq!([&proven("")["proven"], &proven("--knowledge 1")["proven"]], [false, true]);
 }
 
 #[test]
 fn bench_takes_a_rectangle() {
-    let nodes = |size| kifune(&format!("hex bench --iterations 999 --json --size {size}")).json();
+    let nodes = |size| kifune(&format!("hex bench --iterations 99 --json --size {size}")).json();
     assert_ne!(nodes("5x7")["signature"], nodes("7X5")["signature"]);
     assert_eq!(nodes("5x5")["signature"], nodes("5")["signature"]);
     kifune("hex bench --size 5x").assert_fails(2, "such as 9x7");

@@ -2,7 +2,7 @@
 
 mod convolutional;
 mod evaluator;
-mod file;
+mod fault;
 mod kernel;
 mod layer;
 mod lines;
@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use kifune_core::Score;
+use kifune_files::tensors::{self, Tensors};
 use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{ByColour, Colour, Outcome, Point, Position, Rule, Size};
 
@@ -24,7 +25,7 @@ use kifune_gomoku::{ByColour, Colour, Outcome, Point, Position, Rule, Size};
 pub(crate) use convolutional::tests::random_network as random_convolutional;
 pub(crate) use convolutional::{PLANES, planes};
 pub(crate) use evaluator::{Evaluator, Outlook, Rated};
-use file::{Fault, Tensors};
+use fault::Fault;
 pub use kernel::Kernel;
 pub(crate) use layer::{ACTIVATION_UNIT, CELL_CEILING};
 pub(crate) use lines::features;
@@ -181,7 +182,7 @@ impl Network {
 }
 
 fn load_with<T>(path: &Path, parse: fn(&[u8]) -> Result<T, Fault>) -> Result<T, NetworkError> {
-    let parsed = file::read(path).and_then(|bytes| parse(&bytes));
+    let parsed = tensors::read(path).map_err(Fault::from).and_then(|bytes| parse(&bytes));
     parsed.map_err(|fault| NetworkError { path: path.to_owned(), fault })
 }
 

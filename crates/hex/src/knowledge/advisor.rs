@@ -1,4 +1,4 @@
-//! Knowledge for the Monte Carlo search, whatever the board's size.
+//! Knowledge for the tree searches, whatever the board's size.
 
 use kifune_core::Colour;
 
@@ -6,15 +6,19 @@ use super::analyst::Analyst;
 use super::bits::{Point, with_words};
 use super::graph::Graph;
 use crate::board::Board;
-use crate::cell::Size;
+use crate::cell::{Cell, Size};
 
 pub enum Advice {
     Decided {
         winner: Colour,
         key: Option<Point>,
     },
-    /// With their scores, best first. If any move wins, one of these does.
-    Moves(Vec<(Point, f32)>),
+    Moves {
+        /// With their scores, best first. If any move wins, one of these does.
+        ranked: Vec<(Point, f32)>,
+        /// Cells left out, each with a move that is at least as good.
+        dominated: Vec<(Cell, Cell)>,
+    },
 }
 
 pub trait Advisor: Send + Sync {
@@ -32,7 +36,13 @@ impl<const W: usize> Advisor for Analyst<W> {
         let finding = self.assess(&graph, mover, graph.empty);
         match finding.proof {
             Some(proof) => Advice::Decided { winner: proof.winner, key: proof.key },
-            None => Advice::Moves(finding.moves),
+            None => {
+                let cells = |&(worse, by): &(Point, Point)| {
+                    (self.layout.cells[worse], self.layout.cells[by])
+                };
+                let dominated = finding.dominated.iter().map(cells).collect();
+                Advice::Moves { ranked: finding.moves, dominated }
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Monte Carlo tree search.
+//! Monte Carlo tree search with random playouts.
 //!
 //! Only whole numbers and exactly rounded float operations decide a move, so that a seed gives
 //! the same search on every machine.
@@ -8,13 +8,14 @@ mod expansion;
 mod playout;
 mod schedule;
 mod selection;
+mod team;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod worker;
 
 pub use schedule::Schedule;
-pub use worker::{Task, Worker};
+pub use team::Team;
 
 /// Moves are stored and scored this many at a time, in loops that compile to vector instructions.
 const LANES: usize = 8;

@@ -11,7 +11,8 @@ use super::beta::BetaSampler;
 use super::playout::{Playout, bridge_defence};
 use super::selection::{AMAF_DAMPING, RAVE_EXPLORATION, Selector, UCB_EXPLORATION, UNTRIED_BONUS};
 use super::tree::{Block, EXCLUDED, NodeId, ROOT, Tree};
-use super::{LANES, Random, Task, Worker};
+use super::worker::{Task, Worker};
+use super::{LANES, Random};
 use crate::{Cell, Move, Options, Policy, Position, Setup, Size};
 
 /// A random game, cut short before it is over.
@@ -95,7 +96,7 @@ fn every_count_matches_a_replay_of_the_logged_simulations() {
             _ => random_position(&mut random, if seed < 12 { 19 } else { 6 }),
         };
         let options = Options {
-            policy: Policy::ALL[seed as usize % 4],
+            policy: Policy::ALL[1 + seed as usize % 4],
             amaf: seed % 5 != 0,
             bridge_defence: random.random(),
             immediate_win: random.random(),
@@ -128,7 +129,7 @@ fn every_count_matches_a_replay_of_the_logged_simulations() {
 #[test]
 fn the_widest_vectors_search_exactly_as_the_narrowest_do() {
     let position = Position::new(Size::square(7).unwrap(), false);
-    for &policy in Policy::ALL {
+    for &policy in &Policy::ALL[1..] {
         let options = Options { policy, ..Options::default() };
         let task = Task { position: &position, options: &options, seed: 1, index: 0, count: 1 };
         let [narrow, wide] = [Level::baseline(), Level::new()].map(|instructions| {

@@ -204,7 +204,7 @@ impl Worker {
                 let Some(slot) = key.or(any) else { return };
                 priors[slot] = if winner == *mover { WINNING } else { LOSING };
             }
-            Advice::Moves(moves) => {
+            Advice::Moves { ranked: moves, .. } => {
                 for &(slot, score) in &moves {
                     let bonus = KNOWLEDGE_PRIOR * score / (moves[0].1 + f32::EPSILON);
                     priors[slot] = self.tree.prior(node, slot).max(0.0) + bonus;
@@ -266,7 +266,7 @@ impl Worker {
         Candidate {
             cell,
             visits: block.visits[lane] as u64,
-            wins: block.wins[lane] as u64,
+            wins: block.wins[lane].into(),
             amaf_visits: block.amaf_visits[lane] as u64,
             amaf_wins: block.amaf_wins[lane] as u64,
         }

@@ -2,6 +2,7 @@
 
 mod brute;
 mod knowledge;
+mod network;
 mod reasons;
 mod rules;
 mod search;

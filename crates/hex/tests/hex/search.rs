@@ -8,6 +8,7 @@ use crate::{a_move, game, rows, shared_table};
 
 fn engine(change: impl FnOnce(&mut Options)) -> Engine {
     let mut options = Options::default();
+    options.policy = Policy::RaveUcb;
     change(&mut options);
     Engine::new(options).unwrap()
 }
@@ -146,7 +147,7 @@ fn each_switch_silences_its_own_counter_and_no_other() {
 #[test]
 fn the_seed_workers_and_iterations_decide_the_whole_result() {
     let position = game(7, "a1 d4");
-    for &policy in Policy::ALL {
+    for &policy in Policy::ALL.iter().filter(|&&policy| policy != Policy::Network) {
         let mut engine = engine(|options| (options.policy, options.workers) = (policy, 3));
         let [first, again, other] = [1, 1, 2]
             .map(|seed| ask(&mut engine, &position, Request { seed, ..Request::iterations(2000) }));

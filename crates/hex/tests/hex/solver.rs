@@ -1,5 +1,5 @@
 use kifune_core::{Colour, Limits, StopFlag};
-use kifune_hex::{Engine, Move, Options, Position, Request, Solution, Solver};
+use kifune_hex::{Engine, Move, Options, Policy, Position, Request, Solution, Solver};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64Mcg;
@@ -89,9 +89,9 @@ fn out_of_budget_it_says_unknown_and_a_later_call_carries_on() {
     assert_eq!(solver.solve(&game(19, "j10"), &Limits::default(), &stop).winner, None);
 }
 
-fn player(memory_mb: usize) -> Engine {
+fn player(policy: Policy, memory_mb: usize) -> Engine {
     let mut options = Options::default();
-    (options.knowledge, options.memory_mb) = (true, memory_mb);
+    (options.policy, options.knowledge, options.memory_mb) = (policy, true, memory_mb);
     Engine::new(options).unwrap()
 }
 
@@ -99,7 +99,8 @@ fn player(memory_mb: usize) -> Engine {
 fn the_player_keeps_a_proven_win_with_one_iteration_a_move() {
     let mut random = Pcg64Mcg::seed_from_u64(3);
     for (index, opening) in ["a1", "c1", "f6", "a2"].repeat(4).into_iter().enumerate() {
-        let (mut engine, mut position) = (player(1), game(6, opening));
+        let policy = if index < 8 { Policy::RaveUcb } else { Policy::Network };
+        let (mut engine, mut position) = (player(policy, 1), game(6, opening));
         let mut request = Request::iterations(10_000_000);
         while position.winner().is_none() {
             let report = engine.search(&position, &request, &StopFlag::new(), |_| {}).unwrap();
@@ -121,7 +122,9 @@ fn the_player_keeps_a_proven_win_with_one_iteration_a_move() {
 fn the_player_swaps_a_proven_loss_and_plays_on_in_one() {
     let ask = |moves| {
         let request = Request::iterations(5000);
-        player(64).search(&game(5, moves), &request, &StopFlag::new(), |_| {}).unwrap()
+        player(Policy::RaveUcb, 64)
+            .search(&game(5, moves), &request, &StopFlag::new(), |_| {})
+            .unwrap()
     };
     let [swapped, lost] = ["c3", "c3 a1 b4"].map(ask);
     assert_eq!((swapped.best, swapped.win_rate, swapped.is_proven), (Move::SwapPieces, 1.0, true));
@@ -131,7 +134,8 @@ fn the_player_swaps_a_proven_loss_and_plays_on_in_one() {
 #[test]
 fn the_player_is_reproducible_and_prunes_its_tree_through_a_game() {
     let play = || {
-        let (mut engine, mut position, mut reports) = (player(64), game(9, "a2 e5"), Vec::new());
+        let (mut engine, mut position, mut reports) =
+            (player(Policy::RaveUcb, 64), game(9, "a2 e5"), Vec::new());
         while position.winner().is_none() {
             let request = Request::iterations(4000);
             let report = engine.search(&position, &request, &StopFlag::new(), |_| {}).unwrap();

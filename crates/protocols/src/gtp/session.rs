@@ -113,7 +113,7 @@ impl Session {
             ("param_kifune", []) => self.parameters().list(),
             ("kifune-stats", []) => statistics(self.last_search()?),
             ("kifune-visits", []) => self.labels(|candidate| candidate.visits)?,
-            ("kifune-win-rates", []) => self.labels(|c| 100 * c.wins / c.visits)?,
+            ("kifune-win-rates", []) => self.labels(|c| (100.0 * c.wins) as u64 / c.visits)?,
             ("dfpn-solve-state", [] | [_]) => self.proofs.solve(&self.asked(arguments)?, stop)?,
             ("kifune-solution", []) => self.proofs.statistics()?,
             ("param_dfpn", []) => self.proofs.parameters(),

@@ -3,7 +3,7 @@
 mod sgf;
 mod solver;
 
-use kifune_hex::{Engine, Options, Request};
+use kifune_hex::{Engine, Options, Policy, Request};
 use kifune_protocols::gtp::{Settings, serve};
 
 /// The answers, without the empty line that ends each.
@@ -11,7 +11,9 @@ fn talk(input: impl AsRef<[u8]>) -> Vec<String> {
     let mut settings = Settings::new("Kifune", "1.2");
     settings.request = Request::iterations(2000);
     let mut output = Vec::new();
-    serve(Engine::new(Options::default()).unwrap(), settings, input.as_ref(), &mut output).unwrap();
+    let mut options = Options::default();
+    options.policy = Policy::RaveUcb;
+    serve(Engine::new(options).unwrap(), settings, input.as_ref(), &mut output).unwrap();
     let output = String::from_utf8(output).unwrap();
     assert!(output.ends_with("\n\n"));
     output.split_terminator("\n\n").map(|answer| answer.trim_end().to_owned()).collect()
@@ -133,7 +135,7 @@ fn each_parameter_is_set_alone_and_reaches_the_search() {
         let expected = defaults.replace(line, &format!("{kind} {name} {value}"));
         assert_eq!(last(&format!("param_kifune {name} {value};param_kifune")), expected);
     }
-    assert!(defaults.contains("\n[list/ucb/ts/rave-ucb/rave-ts] policy rave-ucb"));
+    assert!(defaults.contains("\n[list/network/ucb/ts/rave-ucb/rave-ts] policy rave-ucb"));
     let stats = last("param_kifune iterations 77;param_kifune amaf 0;genmove b;kifune-stats");
     assert!(stats.contains("\niterations 77\n") && stats.contains("\namaf_updates 0\n"), "{stats}");
     let visits = last("genmove b;kifune-visits");

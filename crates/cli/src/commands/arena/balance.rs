@@ -39,7 +39,10 @@ pub fn opening(rules: Rules, seed: u64, nodes: u64) -> String {
 }
 
 fn hex_opening(size: hex::Size, random: &mut Pcg64Mcg, iterations: u64) -> Vec<hex::Move> {
-    let mut engine = hex::Engine::new(hex::Options::default()).expect("the defaults are valid");
+    let mut options = hex::Options::default();
+    // Playouts are quick, and keep a seed's opening the same whichever network is built in.
+    options.policy = hex::Policy::RaveUcb;
+    let mut engine = hex::Engine::new(options).expect("the defaults are valid");
     let mut bar = HEX_BAR;
     loop {
         let (mut position, mut moves) = (hex::Position::new(size, false), Vec::new());

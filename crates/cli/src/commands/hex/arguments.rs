@@ -1,11 +1,12 @@
 //! The flags that every Hex command shares.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 use clap::{Arg, ArgAction, value_parser};
 use kifune_core::Limits;
-use kifune_hex::{Engine, Options, Policy, Request};
+use kifune_hex::{Engine, Network, Options, Policy, Request};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
@@ -13,7 +14,7 @@ pub struct SearchArguments {
     /// The time for each move, such as 500ms or 2s
     #[arg(long, value_parser = humantime::parse_duration)]
     time: Option<Duration>,
-    /// The simulations for each move, over all workers
+    /// The playouts, or the network's visits, for each move, over all workers
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     iterations: Option<u64>,
     /// Playing strength, from 0 to 100
@@ -22,12 +23,15 @@ pub struct SearchArguments {
     /// With the same workers and iterations, a seed always gives the same move
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Threads, each with its own tree
+    /// Threads
     #[arg(long, value_name = "N", default_value_t = Options::default().workers, value_parser = positive())]
     workers: usize,
-    /// ucb, ts, rave-ucb or rave-ts
+    /// network; or, with playouts, ucb, ts, rave-ucb or rave-ts
     #[arg(long, value_name = "NAME", default_value_t = Options::default().policy)]
     policy: Policy,
+    /// A network from the trainer, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
     /// The visits at which a move's own results weigh as much as its AMAF results
     #[arg(long, value_name = "N", default_value_t = Options::default().rave_k, value_parser = positive())]
     rave_k: usize,
@@ -58,7 +62,7 @@ pub struct SearchArguments {
     /// Keep the trees from one move to the next
     #[arg(long, switch = "1")]
     tree_reuse: bool,
-    /// Prune by connections and inferior cells, and run the solver late in the game
+    /// With playouts too, prune by connections and inferior cells, and run the solver
     #[arg(long, switch = "0")]
     knowledge: bool,
 }
@@ -83,6 +87,7 @@ impl SearchArguments {
     pub fn engine(&self) -> anyhow::Result<Engine> {
         let mut options = Options::default();
         options.policy = self.policy;
+        options.network = self.net.as_deref().map(Network::load).transpose()?;
         options.rave_k = self.rave_k;
         options.workers = self.workers;
         options.max_nodes = self.max_nodes;

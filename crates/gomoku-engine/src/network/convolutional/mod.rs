@@ -7,11 +7,10 @@ mod scalar;
 pub mod tests;
 mod vector;
 
+use kifune_files::tensors::{Fault, Tensors};
 use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{ByColour, Colour, Size};
-use safetensors::Dtype;
 
-use super::file::{Fault, Tensors};
 pub use evaluator::Evaluator;
 
 pub const FORMAT: &str = "kifune-gomoku-convolutional";
@@ -59,10 +58,7 @@ pub struct Model {
 
 impl Model {
     pub fn read(file: &Tensors) -> Result<Model, Fault> {
-        let floats = |name: &str, shape: &[usize]| {
-            let values = file.numbers(name, Dtype::F32, shape, f32::from_le_bytes)?;
-            if values.iter().all(|x| x.is_finite()) { Ok(values) } else { Err(Fault::NotFinite) }
-        };
+        let floats = |name: &str, shape: &[usize]| file.floats(name, shape);
         // A missing or absurd measure is reported by the tensor that then fails to fit.
         let width = file.rows("white_bias").unwrap_or(1).max(1);
         let side = file.rows("point_biases").and_then(|side| Size::new(side).ok());

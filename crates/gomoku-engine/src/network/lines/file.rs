@@ -1,11 +1,10 @@
 //! Reads the quantised safetensors file that the trainer exports.
 
+use kifune_files::tensors::{Dtype, Fault, Tensors};
 use kifune_gomoku::patterns::Threat;
-use safetensors::Dtype;
 
 use super::features::{LINE_FEATURES, SITUATIONS};
 use super::{Model, Weights};
-use crate::network::file::{Fault, Tensors};
 use crate::network::layer::Layer;
 
 pub const FORMAT: &str = "kifune-gomoku-network";

@@ -5,7 +5,7 @@ use std::io::Read;
 use lz4_flex::frame::FrameDecoder;
 
 use super::{CHANNELS, CODES, Channels, Codebook, Dense, GatedBlock, Model, SHAPES, SPREAD};
-use crate::network::file::Fault;
+use crate::network::fault::Fault;
 
 pub const MAGIC: u32 = 0xacd8_cc6a;
 pub const ARCHITECTURE: u32 = 0x84e2_75f6;
@@ -48,7 +48,7 @@ impl Model {
         }
         let model = Model::from_body(body, rules, sizes)?;
         if !model.policy_output.iter().chain([&model.policy_bias]).all(|x| x.is_finite()) {
-            return Err(Fault::NotFinite);
+            return Err(kifune_files::tensors::Fault::NotFinite.into());
         }
         Ok(model)
     }

@@ -4,18 +4,20 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use safetensors::{Dtype, SafeTensors};
+pub use safetensors::Dtype;
+use safetensors::SafeTensors;
 
 const VERSION: &str = "1";
 const MAX_MEGABYTES: u64 = 64;
 
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Fault {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error("it is larger than {MAX_MEGABYTES} MB, so it is no network")]
     TooLarge,
-    #[error("it is not a whole safetensors file ({0}), nor a mix9svq file ending in .bin.lz4")]
+    #[error("it is not a whole safetensors file ({0})")]
     Container(#[from] safetensors::SafeTensorError),
     #[error("its format is {0:?}, not one of {1:?}")]
     Format(String, &'static [&'static str]),
@@ -27,10 +29,6 @@ pub enum Fault {
     Tensor(String, Dtype, Vec<usize>),
     #[error("it holds a weight that is not a finite number")]
     NotFinite,
-    #[error("it is not a whole mix9svq network: {0}")]
-    Mix9svq(String),
-    #[error("it is one colour's half of a renju network: name the files of both colours")]
-    HalfOfPair,
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Fault> {
@@ -85,6 +83,11 @@ impl<'a> Tensors<'a> {
         let tensor = tensor.filter(|tensor| tensor.dtype() == dtype && tensor.shape() == shape);
         let tensor = tensor.ok_or_else(|| Fault::Tensor(name.to_owned(), dtype, shape.to_vec()))?;
         Ok(tensor.data().as_chunks().0.iter().copied().map(decode).collect())
+    }
+
+    pub fn floats(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Fault> {
+        let numbers = self.numbers(name, Dtype::F32, shape, f32::from_le_bytes)?;
+        numbers.iter().all(|number| number.is_finite()).then_some(numbers).ok_or(Fault::NotFinite)
     }
 }
 

@@ -1,0 +1,128 @@
+//! What surrounds the games of a self-play shard: a header before, and a checksum after.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const VERSION: u16 = 1;
+const MAX_MEGABYTES: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Gomoku,
+    Hex,
+}
+
+impl Kind {
+    const fn magic(self) -> &'static [u8; 8] {
+        match self {
+            Kind::Gomoku => b"KIFUNESP",
+            Kind::Hex => b"KIFUNEHX",
+        }
+    }
+
+    const fn name(self) -> &'static str {
+        match self {
+            Kind::Gomoku => "gomoku",
+            Kind::Hex => "Hex",
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a self-play shard of {}", .0.name())]
+    Foreign(Kind),
+    #[error("it is larger than {MAX_MEGABYTES} MB")]
+    TooLarge,
+    #[error("it has version {0}, and this release reads version {VERSION}")]
+    Version(u16),
+    #[error("its checksum is wrong, so it is damaged or cut short")]
+    Checksum,
+    #[error("it ends in mid-record")]
+    Cut,
+    #[error("game {0} has an unknown {1}")]
+    Field(usize, &'static str),
+    #[error("game {0}: {1}")]
+    Move(usize, String),
+}
+
+/// Who played the games.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub network: String,
+    pub nodes: u64,
+}
+
+/// A whole shard, whose games `write_games` appends.
+pub fn seal(kind: Kind, header: &Header, write_games: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let name = &header.network.as_bytes()[..header.network.len().min(u16::MAX.into())];
+    let mut bytes = kind.magic().to_vec();
+    bytes.extend(VERSION.to_le_bytes());
+    bytes.extend(header.nodes.to_le_bytes());
+    bytes.extend((name.len() as u16).to_le_bytes());
+    bytes.extend(name);
+    write_games(&mut bytes);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// Refuses a foreign or an oversized file without reading it all.
+pub fn read(kind: Kind, path: &Path) -> Result<Vec<u8>, Fault> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&mut file).take(kind.magic().len() as u64).read_to_end(&mut bytes)?;
+    if bytes != kind.magic() {
+        return Err(Fault::Foreign(kind));
+    }
+    if file.metadata()?.len() > MAX_MEGABYTES << 20 {
+        return Err(Fault::TooLarge);
+    }
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// `read_game` is given each game's number, from 1.
+pub fn unseal<Game>(
+    kind: Kind,
+    bytes: &[u8],
+    mut read_game: impl FnMut(&mut Reader, usize) -> Result<Game, Fault>,
+) -> Result<(Header, Vec<Game>), Fault> {
+    let (body, checksum) = bytes.split_last_chunk().ok_or(Fault::Cut)?;
+    let mut reader = Reader(body);
+    if reader.take()? != *kind.magic() {
+        return Err(Fault::Foreign(kind));
+    }
+    let version = reader.u16()?;
+    if version != VERSION {
+        return Err(Fault::Version(version));
+    }
+    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+        return Err(Fault::Checksum);
+    }
+    let (nodes, length) = (u64::from_le_bytes(reader.take()?), reader.u16()?);
+    let name = reader.0.split_off(..usize::from(length)).ok_or(Fault::Cut)?;
+    let mut games = Vec::new();
+    while !reader.0.is_empty() {
+        games.push(read_game(&mut reader, games.len() + 1)?);
+    }
+    Ok((Header { network: String::from_utf8_lossy(name).into_owned(), nodes }, games))
+}
+
+pub struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    #[inline]
+    pub fn take<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
+        let Some((taken, rest)) = self.0.split_first_chunk() else { return Err(Fault::Cut) };
+        self.0 = rest;
+        Ok(*taken)
+    }
+
+    #[inline]
+    pub fn u16(&mut self) -> Result<u16, Fault> {
+        self.take().map(u16::from_le_bytes)
+    }
+}

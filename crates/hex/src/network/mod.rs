@@ -1,0 +1,137 @@
+//! The policy and value network. `docs/hex-network.md` describes its layers and its file.
+
+mod convolution;
+mod evaluator;
+mod view;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use kifune_files::tensors::{self, Dtype, Fault, Tensors};
+
+use crate::cell::Cell;
+use crate::position::Position;
+use convolution::{Convolution, GROUP, TAPS};
+pub(crate) use evaluator::Evaluator;
+pub(crate) use view::View;
+
+const FORMATS: &[&str] = &["kifune-hex-network"];
+/// The kinds of cell, rounded up to whole pairs.
+const INPUTS: usize = view::KINDS.next_multiple_of(2);
+
+static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
+    Network::decode(include_bytes!("../../networks/hex.safetensors")).expect("a tested file")
+});
+
+/// Cheap to clone. One network serves every board size.
+#[derive(Clone)]
+pub struct Network(Arc<Weights>);
+
+struct Weights {
+    name: String,
+    width: usize,
+    first: Convolution,
+    blocks: Vec<[Convolution; 2]>,
+    policy: Vec<f32>,
+    hidden: Dense,
+    value: Dense,
+}
+
+struct Dense {
+    weights: Vec<f32>,
+    biases: Vec<f32>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("network {}: {fault}", path.display())]
+pub struct NetworkError {
+    path: PathBuf,
+    fault: Fault,
+}
+
+/// What the network alone makes of a position. The swap rule is left aside.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The mover's.
+    pub win_rate: f32,
+    /// Each empty cell, row by row, with the chance that it is the move to play.
+    pub policy: Vec<(Cell, f32)>,
+}
+
+impl Network {
+    pub fn built_in() -> Network {
+        BUILT_IN.clone()
+    }
+
+    /// Reads a file that the trainer has exported.
+    pub fn load(path: &Path) -> Result<Network, NetworkError> {
+        let decoded = tensors::read(path).and_then(|bytes| Network::decode(&bytes));
+        decoded.map_err(|fault| NetworkError { path: path.to_owned(), fault })
+    }
+
+    /// `hex-` and the checksum of the weights.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// `None` once the game is over.
+    pub fn evaluate(&self, position: &Position) -> Option<Evaluation> {
+        let Position { frame, board, .. } = position;
+        position
+            .winner()
+            .is_none()
+            .then(|| Evaluator::new(self.clone()).evaluate(frame, board, position.to_move()))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Network, Fault> {
+        let file = Tensors::read(bytes, FORMATS)?;
+        // A width that is not whole groups fails the checks of the shapes.
+        let width = file.rows("first.bias").unwrap_or(0).next_multiple_of(GROUP).max(GROUP);
+        let convolution = |name: &str, inputs| {
+            let shape = [width, TAPS.len() * inputs];
+            let (weight, bias) = (format!("{name}.weight"), format!("{name}.bias"));
+            let weights = file.numbers(&weight, Dtype::I16, &shape, i16::from_le_bytes)?;
+            let biases = file.numbers(&bias, Dtype::I32, &[width], i32::from_le_bytes)?;
+            Ok::<_, Fault>(Convolution::new(&weights, &biases, inputs))
+        };
+        let dense = |name: &str, outputs, inputs| {
+            let weights = file.floats(&format!("{name}.weight"), &[outputs, inputs])?;
+            Ok::<_, Fault>(Dense {
+                weights,
+                biases: file.floats(&format!("{name}.bias"), &[outputs])?,
+            })
+        };
+        let block = |number: usize| {
+            let [inner, outer] =
+                [0, 1].map(|n| convolution(&format!("blocks.{number}.{n}"), width));
+            Ok([inner?, outer?])
+        };
+        let numbers =
+            (0..).take_while(|number| file.rows(&format!("blocks.{number}.0.bias")).is_some());
+        Ok(Network(Arc::new(Weights {
+            name: format!("hex-{:08x}", file.checksum),
+            width,
+            first: convolution("first", INPUTS)?,
+            blocks: numbers.map(block).collect::<Result<_, Fault>>()?,
+            policy: file.floats("policy.weight", &[1, width])?,
+            hidden: dense("hidden", width, 2 * width)?,
+            value: dense("value", 1, width)?,
+        })))
+    }
+}
+
+impl PartialEq for Network {
+    fn eq(&self, other: &Network) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for Network {}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,265 @@
+//! The network's search of one position, with knowledge at its busy nodes.
+
+use std::thread;
+use std::time::Instant;
+
+use kifune_core::StopFlag;
+
+use super::tree::{Edge, Leaf, ROOT, Tree};
+use crate::board::Frame;
+use crate::knowledge::{Advice, Advisor, advisor};
+use crate::network::{Evaluation, Evaluator, Network};
+use crate::options::Options;
+use crate::position::Position;
+use crate::report::{Candidate, Counters, Findings};
+use crate::solver::Solution;
+use crate::swap::balanced_openings;
+
+/// Knowledge costs a few evaluations, so a node gets it after this many visits.
+const VISITS_TO_ASSESS: u32 = 24;
+/// With several threads, each is given this many leaves at a time.
+const LEAVES_PER_THREAD: usize = 4;
+/// How far a first stone's win rate may be from the truth after one visit.
+const OPENING_DOUBT: f32 = 0.15;
+
+pub struct Searcher {
+    frame: Frame,
+    root: Leaf,
+    tree: Tree,
+    most_nodes: usize,
+    evaluators: Vec<Evaluator>,
+    advisor: Option<Box<dyn Advisor>>,
+    seeks_balance: bool,
+    quota: u64,
+    iterations: u64,
+    reused_visits: u64,
+    counters: Counters,
+}
+
+impl Searcher {
+    /// `reused` must be a tree of the same position and options. `solution` is the solver's word on it.
+    pub fn new(
+        position: &Position,
+        options: &Options,
+        solution: &Solution,
+        reused: Option<Tree>,
+    ) -> Searcher {
+        let network = options.network.clone().unwrap_or_else(Network::built_in);
+        let (frame, root) =
+            (position.frame.clone(), Leaf::root(position.board, position.to_move()));
+        let seeks_balance = options.swap && position.invites_swap();
+        let mut evaluators: Vec<_> =
+            (0..options.workers).map(|_| Evaluator::new(network.clone())).collect();
+        let tree = reused.filter(|tree| is_usable(tree, solution)).unwrap_or_else(|| {
+            let mut found = evaluators[0].evaluate(&frame, &root.board, root.mover);
+            // The policy is for the strongest stones, and a short search would see only those.
+            if let Some(even) = balanced_openings(frame.size).filter(|_| seeks_balance) {
+                found
+                    .policy
+                    .iter_mut()
+                    .filter(|(c, _)| even.contains(c))
+                    .for_each(|(_, p)| *p = 1.0);
+            }
+            let mut tree = Tree::new();
+            tree.expand(&frame, &root, found.policy.into_iter());
+            tree.back_up(&root, found.win_rate);
+            tree
+        });
+        let fitting = options.tree_bytes() / Tree::node_bytes(frame.size.area()) as u64;
+        let children = tree.node(ROOT).edges().iter().filter_map(|edge| tree.child(edge));
+        Searcher {
+            reused_visits: children.map(|child| u64::from(child.visits)).sum(),
+            most_nodes: fitting.min(options.max_nodes as u64) as usize,
+            seeks_balance,
+            frame,
+            root,
+            tree,
+            evaluators,
+            advisor: None,
+            quota: 0,
+            iterations: 0,
+            counters: Counters::default(),
+        }
+    }
+
+    pub fn into_tree(self) -> Tree {
+        self.tree
+    }
+
+    /// Prunes busy nodes from now on, and leaves the root only the solver's candidates.
+    pub fn use_knowledge(&mut self, solution: &Solution) {
+        let mut advisor = advisor(self.frame.size);
+        // A win that the tree has proven gives way only to one that the solver has proven.
+        if !self.seeks_balance && (self.tree.is_open(ROOT) || solution.best.is_some()) {
+            let advice = advisor.advise(&self.root.board, self.root.mover);
+            if let Advice::Moves { dominated, .. } = advice {
+                self.tree.pass_priors(ROOT, &dominated);
+            }
+            self.tree.narrow(ROOT, &solution.candidates.iter().copied().collect());
+        }
+        self.advisor = Some(advisor);
+    }
+
+    pub fn is_forced(&self) -> bool {
+        self.tree.node(ROOT).edges().len() == 1
+    }
+
+    /// Cut down to what the tree's counts can hold.
+    pub fn set_quota(&mut self, iterations: u64) {
+        self.quota = iterations.min((u32::MAX / 2 - self.tree.node(ROOT).visits).into());
+    }
+
+    /// Without playouts, a full tree has nothing more to learn.
+    pub fn is_done(&self) -> bool {
+        let is_full = self.tree.len() >= self.most_nodes && self.iterations > 0;
+        self.iterations >= self.quota || is_full || !self.tree.is_open(ROOT)
+    }
+
+    pub fn run(&mut self, until: Instant, stop: &StopFlag) {
+        while !self.is_done() {
+            let leaves = self.gather();
+            for (leaf, found) in leaves.iter().zip(self.evaluate(&leaves)) {
+                self.tree.stop_waiting(leaf);
+                self.tree.expand(&self.frame, leaf, found.policy.into_iter());
+                self.tree.back_up(leaf, found.win_rate);
+            }
+            if stop.is_stopped() || Instant::now() >= until {
+                return;
+            }
+        }
+    }
+
+    /// The leaves of one round. They are chosen on one thread, so timing changes nothing.
+    fn gather(&mut self) -> Vec<Leaf> {
+        let threads = self.evaluators.len();
+        let mut leaves = Vec::new();
+        for _ in 0..if threads == 1 { 1 } else { threads * LEAVES_PER_THREAD } {
+            if self.is_done() {
+                break;
+            }
+            let leaf = self.descend();
+            if self.tree.is_awaited(leaf.node()) {
+                break;
+            }
+            self.iterations += 1;
+            if self.tree.needs_value(&self.frame, &leaf) {
+                self.tree.wait_for(&leaf);
+                leaves.push(leaf);
+            } else {
+                self.tree.back_up(&leaf, self.tree.node(leaf.node()).win_rate());
+            }
+        }
+        leaves
+    }
+
+    fn descend(&mut self) -> Leaf {
+        let mut leaf = self.root.clone();
+        while self.tree.is_open(leaf.node()) {
+            let seeks_balance = self.seeks_balance && leaf.node() == ROOT;
+            let index =
+                if seeks_balance { self.most_even() } else { self.tree.choose(leaf.node()) };
+            self.tree.step(&mut leaf, index);
+            self.assess(&leaf);
+        }
+        leaf
+    }
+
+    /// The opponent takes whichever side of a first stone is the better, so a half is the best.
+    fn most_even(&self) -> usize {
+        let unevenness = |edge: &Edge| match self.tree.child(edge) {
+            Some(child) if child.visits == 0 => f32::MAX,
+            Some(child) => {
+                (child.win_rate() - 0.5).abs() - OPENING_DOUBT / (child.visits as f32).sqrt()
+            }
+            None => f32::MIN,
+        };
+        let scores = self.tree.node(ROOT).edges().iter().map(unevenness).enumerate();
+        scores.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
+    }
+
+    fn assess(&mut self, leaf: &Leaf) {
+        let id = leaf.node();
+        let node = self.tree.node(id);
+        let is_due = node.visits >= VISITS_TO_ASSESS && !node.is_assessed && self.tree.is_open(id);
+        let Some(advisor) = self.advisor.as_mut().filter(|_| is_due) else { return };
+        self.counters.assessed_nodes += 1;
+        match advisor.advise(&leaf.board, leaf.mover) {
+            Advice::Decided { winner, .. } => self.tree.assessed(id, Some(winner == leaf.mover)),
+            Advice::Moves { ranked, dominated } => {
+                self.tree.assessed(id, None);
+                self.tree.pass_priors(id, &dominated);
+                let size = self.frame.size;
+                self.tree.narrow(id, &ranked.iter().map(|&(slot, _)| size.cell(slot)).collect());
+            }
+        }
+    }
+
+    fn evaluate(&mut self, leaves: &[Leaf]) -> Vec<Evaluation> {
+        let frame = &self.frame;
+        let mut found = vec![None; leaves.len()];
+        let share = leaves.len().div_ceil(self.evaluators.len()).max(1);
+        let shares = leaves.chunks(share).zip(found.chunks_mut(share));
+        let mut jobs =
+            self.evaluators.iter_mut().zip(shares).map(|(evaluator, (leaves, found))| {
+                move || {
+                    for (leaf, found) in leaves.iter().zip(found) {
+                        *found = Some(evaluator.evaluate(frame, &leaf.board, leaf.mover));
+                    }
+                }
+            });
+        let own = jobs.next();
+        thread::scope(|scope| {
+            jobs.for_each(|job| drop(thread::Builder::new().spawn_scoped(scope, job)));
+            own.into_iter().for_each(|job| job());
+        });
+        // What a thread that could not be started has left undone.
+        let mut alone = |leaf: &Leaf| self.evaluators[0].evaluate(frame, &leaf.board, leaf.mover);
+        leaves.iter().zip(found).map(|(leaf, found)| found.unwrap_or_else(|| alone(leaf))).collect()
+    }
+
+    pub fn findings(&self) -> Findings {
+        let tree = &self.tree;
+        let mut edges = tree.ranked(tree.node(ROOT));
+        if self.seeks_balance {
+            // As `most_even`, but with the doubt counted against a stone.
+            let unevenness = |edge: &Edge| {
+                tree.child(edge).map_or(f32::MAX, |child| {
+                    (child.win_rate() - 0.5).abs() + OPENING_DOUBT / (child.visits as f32).sqrt()
+                })
+            };
+            edges.sort_by(|a, b| unevenness(a).total_cmp(&unevenness(b)));
+        }
+        let candidate = |edge: &&Edge| {
+            let (visits, rate) = tree.child(edge).map_or((0, 0.0), |c| (c.visits, c.win_rate()));
+            let wins = f64::from(1.0 - rate) * f64::from(visits);
+            Candidate { cell: edge.cell, visits: visits.into(), wins, amaf_visits: 0, amaf_wins: 0 }
+        };
+        let reply = |edge: &&Edge| {
+            let best = tree.ranked(tree.child(edge)?).into_iter().next();
+            best.filter(|edge| tree.child(edge).is_some())
+        };
+        let line = std::iter::successors(edges.first().copied(), reply);
+        Findings {
+            candidates: edges.iter().map(candidate).collect(),
+            line: line.map(|edge| edge.cell).collect(),
+            iterations: self.iterations,
+            reused_visits: self.reused_visits,
+            nodes: tree.len(),
+            is_won: tree.node(ROOT).is_won.filter(|_| !self.seeks_balance),
+            counters: self.counters,
+        }
+    }
+}
+
+/// Knowledge may have pruned an old node in another way than the solver has now, and the two ways
+/// may not be combined. It may also have decided the node without the move that shows it.
+fn is_usable(tree: &Tree, solution: &Solution) -> bool {
+    let edges = tree.node(ROOT).edges();
+    let has_candidates = solution.candidates.iter().all(|&c| edges.iter().any(|e| e.cell == c));
+    let wins = |edge| tree.child(edge).is_some_and(|child| child.is_won == Some(false));
+    if edges.iter().any(wins) {
+        has_candidates || solution.best.is_none()
+    } else {
+        has_candidates && tree.is_open(ROOT)
+    }
+}

@@ -1,0 +1,301 @@
+//! The tree of the network's search, which play and self-play share.
+
+use kifune_core::Colour;
+
+use crate::board::{Board, Frame};
+use crate::cell::Cell;
+use crate::cell_set::CellSet;
+
+/// How much the prior weighs against the results so far.
+const EXPLORATION: f32 = 1.0;
+/// An untried move is taken to be this much worse than its node, once the tried moves hold all the
+/// prior.
+const UNTRIED_DISCOUNT: f32 = 0.12;
+
+pub type NodeId = usize;
+pub const ROOT: NodeId = 0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub cell: Cell,
+    pub prior: f32,
+    /// 0 for an untried move, since the root is nobody's child.
+    child: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// The tried moves come first. Empty until the node has been evaluated.
+    edges: Vec<Edge>,
+    tried: usize,
+    pub visits: u32,
+    /// The sum of the win rates found, for the side to move here.
+    wins: f64,
+    /// Descents through here that still wait for their value. Each counts as a loss for whoever
+    /// chose this node, so that the next goes elsewhere.
+    waiting: u32,
+    /// Whether the side to move is known to win, or to lose.
+    pub is_won: Option<bool>,
+    pub is_assessed: bool,
+}
+
+impl Node {
+    /// For the side to move here.
+    pub fn win_rate(&self) -> f32 {
+        match self.is_won {
+            Some(is_won) => u8::from(is_won).into(),
+            None if self.visits == 0 => 0.5,
+            None => (self.wins / f64::from(self.visits)) as f32,
+        }
+    }
+
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+}
+
+/// Where a descent has got to.
+#[derive(Clone, Debug)]
+pub struct Leaf {
+    pub board: Board,
+    pub mover: Colour,
+    path: Vec<NodeId>,
+}
+
+impl Leaf {
+    pub fn root(board: Board, mover: Colour) -> Leaf {
+        Leaf { board, mover, path: vec![ROOT] }
+    }
+
+    /// Goes back to `root`, and keeps the path's memory.
+    pub fn restart(&mut self, root: &Leaf) {
+        (self.board, self.mover) = (root.board, root.mover);
+        self.path.truncate(1);
+    }
+
+    pub fn node(&self) -> NodeId {
+        self.path[self.path.len() - 1]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Tree {
+    nodes: Vec<Node>,
+}
+
+impl Tree {
+    pub fn new() -> Tree {
+        Tree { nodes: vec![Node::default()] }
+    }
+
+    /// The most memory that a node takes on a board of this area. A growing list needs as much again.
+    pub fn node_bytes(area: usize) -> usize {
+        2 * size_of::<Node>() + area * size_of::<Edge>()
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
+    }
+
+    pub fn child(&self, edge: &Edge) -> Option<&Node> {
+        (edge.child != 0).then(|| &self.nodes[edge.child as usize])
+    }
+
+    /// Whether a descent goes on from this node.
+    pub fn is_open(&self, id: NodeId) -> bool {
+        self.nodes[id].is_won.is_none() && !self.nodes[id].edges.is_empty()
+    }
+
+    /// Whether the node is new, and another descent is already fetching its value.
+    pub fn is_awaited(&self, id: NodeId) -> bool {
+        self.nodes[id].visits == 0 && self.nodes[id].waiting > 0
+    }
+
+    /// The index of the move that an open node tries next.
+    pub fn choose(&self, id: NodeId) -> usize {
+        let node = &self.nodes[id];
+        let reach = EXPLORATION * ((node.visits + node.waiting) as f32).sqrt();
+        let (mut best, mut best_score, mut tried_prior) = (0, f32::MIN, 0.0);
+        for (index, edge) in node.edges[..node.tried].iter().enumerate() {
+            let child = &self.nodes[edge.child as usize];
+            let visits = (child.visits + child.waiting) as f32;
+            let rate = (1.0 - child.win_rate()) * child.visits as f32 / visits.max(1.0);
+            let score = rate + reach * edge.prior / (1.0 + visits);
+            tried_prior += edge.prior;
+            if score > best_score && child.is_won != Some(true) {
+                (best, best_score) = (index, score);
+            }
+        }
+        let untried = node.win_rate() - UNTRIED_DISCOUNT * f32::sqrt(tried_prior);
+        match node.edges.get(node.tried) {
+            Some(edge) if untried + reach * edge.prior > best_score => node.tried,
+            _ => best,
+        }
+    }
+
+    /// Plays the move with this index at the leaf's node, which gets a child for it if it has none.
+    pub fn step(&mut self, leaf: &mut Leaf, mut index: usize) {
+        let new_id = self.nodes.len() as u32;
+        let node = &mut self.nodes[leaf.node()];
+        let is_new = index >= node.tried;
+        if is_new {
+            node.edges.swap(index, node.tried);
+            (index, node.tried) = (node.tried, node.tried + 1);
+            node.edges[index].child = new_id;
+            bring_likeliest_forward(&mut node.edges[node.tried..]);
+        }
+        let edge = node.edges[index];
+        self.nodes.extend(is_new.then(Node::default));
+        leaf.board.stones[leaf.mover].insert(edge.cell);
+        leaf.mover = !leaf.mover;
+        leaf.path.push(edge.child as usize);
+    }
+
+    /// Whether the leaf needs the network. Below the root, a node that can win at once does not;
+    /// so no descent reaches a finished game, unless by a winning move at the root.
+    pub fn needs_value(&mut self, frame: &Frame, leaf: &Leaf) -> bool {
+        let node = &mut self.nodes[leaf.node()];
+        if node.visits == 0 && leaf.node() != ROOT {
+            if leaf.path.len() == 2 && leaf.board.has_won(frame, !leaf.mover) {
+                node.is_won = Some(false);
+            } else if !leaf.board.winning_cells(frame, leaf.mover).is_empty() {
+                node.is_won = Some(true);
+            }
+        }
+        node.is_won.is_none() && node.edges.is_empty()
+    }
+
+    pub fn wait_for(&mut self, leaf: &Leaf) {
+        leaf.path.iter().for_each(|&id| self.nodes[id].waiting += 1);
+    }
+
+    pub fn stop_waiting(&mut self, leaf: &Leaf) {
+        leaf.path.iter().for_each(|&id| self.nodes[id].waiting -= 1);
+    }
+
+    /// Gives the leaf's node its moves: those that win or block at once, if there are any.
+    pub fn expand(
+        &mut self,
+        frame: &Frame,
+        leaf: &Leaf,
+        policy: impl Iterator<Item = (Cell, f32)>,
+    ) {
+        let mut edges = Vec::with_capacity(frame.size.area());
+        edges.extend(policy.map(|(cell, prior)| Edge { cell, prior, child: 0 }));
+        bring_likeliest_forward(&mut edges);
+        self.nodes[leaf.node()].edges = edges;
+        let colours = [leaf.mover, !leaf.mover].into_iter().skip(usize::from(leaf.node() != ROOT));
+        let mut urgent = colours.map(|colour| leaf.board.winning_cells(frame, colour));
+        if let Some(cells) = urgent.find(|cells| !cells.is_empty()) {
+            self.narrow(leaf.node(), &cells);
+        }
+    }
+
+    /// Leaves the node only its moves among `cells`, unless there are none.
+    pub fn narrow(&mut self, id: NodeId, cells: &CellSet) {
+        let node = &mut self.nodes[id];
+        if node.edges.iter().any(|edge| cells.contains(edge.cell)) {
+            node.edges.retain(|edge| cells.contains(edge.cell));
+            node.tried = node.edges.iter().filter(|edge| edge.child != 0).count();
+            node.edges.iter_mut().for_each(|edge| edge.prior = edge.prior.max(f32::EPSILON));
+            let total: f32 = node.edges.iter().map(|edge| edge.prior).sum();
+            node.edges.iter_mut().for_each(|edge| edge.prior /= total);
+            bring_likeliest_forward(&mut node.edges[node.tried..]);
+            self.settle(id);
+        }
+    }
+
+    /// Hands the prior of each move to another that is at least as good.
+    pub fn pass_priors(&mut self, id: NodeId, dominated: &[(Cell, Cell)]) {
+        let node = &mut self.nodes[id];
+        for &(worse, better) in dominated {
+            let index = |cell| node.edges.iter().position(|edge| edge.cell == cell);
+            if let (Some(from), Some(to)) = (index(worse), index(better)) {
+                node.edges[to].prior += std::mem::take(&mut node.edges[from].prior);
+            }
+        }
+        bring_likeliest_forward(&mut node.edges[node.tried..]);
+    }
+
+    /// Notes that knowledge has had its say on the node.
+    pub fn assessed(&mut self, id: NodeId, is_won: Option<bool>) {
+        (self.nodes[id].is_assessed, self.nodes[id].is_won) = (true, is_won);
+    }
+
+    /// Credits the path with a win rate for the leaf's mover, and passes on what is now proven.
+    pub fn back_up(&mut self, leaf: &Leaf, win_rate: f32) {
+        let (mut win_rate, mut is_child_known) = (f64::from(win_rate), false);
+        for &id in leaf.path.iter().rev() {
+            if is_child_known {
+                self.settle(id);
+            }
+            let node = &mut self.nodes[id];
+            (node.visits, node.wins) = (node.visits + 1, node.wins + win_rate);
+            (win_rate, is_child_known) = (1.0 - win_rate, node.is_won.is_some());
+        }
+    }
+
+    fn settle(&mut self, id: NodeId) {
+        let node = &self.nodes[id];
+        let known = |edge: &Edge| self.child(edge).and_then(|child| child.is_won);
+        if node.edges[..node.tried].iter().any(|edge| known(edge) == Some(false)) {
+            self.nodes[id].is_won = Some(true);
+        } else if node.edges.iter().all(|edge| known(edge) == Some(true)) {
+            self.nodes[id].is_won = Some(false);
+        }
+    }
+
+    /// A node's moves, best first: a known win, then the most visited, and known losses last.
+    pub fn ranked<'a>(&self, node: &'a Node) -> Vec<&'a Edge> {
+        let rank = |edge: &Edge| match self.child(edge) {
+            Some(child) => {
+                let standing = child.is_won.map_or(1, |is_won| if is_won { 0 } else { 2 });
+                (standing, child.visits, 1.0 - child.win_rate())
+            }
+            None => (1, 0, edge.prior),
+        };
+        let mut edges: Vec<_> = node.edges.iter().collect();
+        edges.sort_by(|a, b| {
+            let (a, b) = (rank(a), rank(b));
+            (b.0, b.1).cmp(&(a.0, a.1)).then(b.2.total_cmp(&a.2))
+        });
+        edges
+    }
+
+    /// What lies below these moves from the root, if they have all been tried.
+    pub fn into_subtree(mut self, moves: &[Cell]) -> Option<Tree> {
+        let mut top = ROOT;
+        for &cell in moves {
+            let edge = self.nodes[top].edges.iter().find(|edge| edge.cell == cell)?;
+            top = Some(edge.child as usize).filter(|&child| child != ROOT)?;
+        }
+        let mut nodes = vec![std::mem::take(&mut self.nodes[top])];
+        let mut parent = 0;
+        while parent < nodes.len() {
+            for index in 0..nodes[parent].tried {
+                let new_id = nodes.len() as u32;
+                let old_id = std::mem::replace(&mut nodes[parent].edges[index].child, new_id);
+                nodes.push(std::mem::take(&mut self.nodes[old_id as usize]));
+            }
+            parent += 1;
+        }
+        Some(Tree { nodes })
+    }
+}
+
+/// Cheaper than sorting, since most moves are never tried.
+fn bring_likeliest_forward(edges: &mut [Edge]) {
+    let mut likeliest = (0, f32::MIN);
+    for (index, edge) in edges.iter().enumerate() {
+        if edge.prior > likeliest.1 {
+            likeliest = (index, edge.prior);
+        }
+    }
+    if likeliest.0 > 0 {
+        edges.swap(0, likeliest.0);
+    }
+}

@@ -1,0 +1,17 @@
+//! Self-play for the network, and its games as the trainer reads them.
+//!
+//! The caller runs the network, on many positions at once, so that a GPU can do it.
+
+mod halving;
+mod lessons;
+mod selfplay;
+mod shard;
+#[cfg(test)]
+mod tests;
+
+pub use lessons::Lessons;
+pub use selfplay::SelfPlay;
+pub use shard::{Shard, ShardError};
+
+/// A search's policy is kept for this many of its best moves.
+pub const POLICY_CELLS: usize = 12;
