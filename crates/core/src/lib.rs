@@ -3,11 +3,13 @@
 mod analysis;
 mod colour;
 mod limits;
+mod mark;
 mod score;
 mod search_kind;
 
 pub use analysis::{Analysis, Line, Progress, Visits};
 pub use colour::{ByColour, Colour, Outcome};
 pub use limits::{Clock, Limits, StopFlag};
+pub use mark::{Mark, Swing, turning_point};
 pub use score::Score;
 pub use search_kind::{SearchKind, UnknownSearch};

@@ -105,8 +105,7 @@ impl Engine {
         let (start, options) = (Instant::now(), self.options_for(request));
         let empty_cells = position.size().area() - position.stone_count();
         let schedule = Schedule::new(&request.limits, empty_cells);
-        let is_opening = options.swap && position.invites_swap();
-        let solution = if options.uses_knowledge() && !is_opening {
+        let solution = if options.uses_knowledge() && !options.seeks_balance(position) {
             let (nodes, holds_win) = (request.limits.nodes, self.solver.holds_win(position));
             let limits = solver_limits(position, nodes, options.policy, &schedule, holds_win);
             self.solver.solve(position, &limits, stop)
@@ -169,8 +168,8 @@ impl Engine {
             return Search::Network(Box::new(searcher));
         }
         let mut team = Team::new(position, options, request.seed, options.workers, team);
-        let is_opening = options.swap && position.invites_swap();
-        let openings = balanced_openings(position.size()).filter(|_| is_opening);
+        let openings =
+            balanced_openings(position.size()).filter(|_| options.seeks_balance(position));
         team.narrow_root(openings.as_ref().unwrap_or(&solution.candidates));
         if options.knowledge && !is_lost {
             team.use_knowledge();

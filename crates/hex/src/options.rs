@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::network::Network;
+use crate::position::Position;
 
 /// How a node picks the move to try next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -138,6 +139,11 @@ impl Options {
         check_range("workers", self.workers, 1..=256)?;
         check_range("max_nodes", self.max_nodes, 1..=MOST_NODES)?;
         check_memory(self.memory_mb)
+    }
+
+    /// Whether the stone to find is an even one, because the opponent may take it over.
+    pub(crate) fn seeks_balance(&self, position: &Position) -> bool {
+        self.swap && position.invites_swap()
     }
 
     pub(crate) fn uses_knowledge(&self) -> bool {

@@ -2,18 +2,12 @@
 
 use std::fmt;
 
-use kifune_core::{Colour, Limits, StopFlag};
+pub use kifune_core::Mark;
+use kifune_core::{Colour, Limits, StopFlag, Swing, turning_point};
 
 use crate::examiner::{Examiner, Outlook};
 use crate::study::{Flaw, Line};
 use crate::{Cell, Engine, IllegalMove, Move, Position, Reason, ReasonKind, explain};
-
-/// The least win rate that a move of each mark gives away.
-const INACCURACY: f64 = 0.1;
-const MISTAKE: f64 = 0.2;
-const BLUNDER: f64 = 0.35;
-/// A player who still has this win rate has not lost the game yet.
-const FIGHTING_CHANCE: f64 = 0.3;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -46,24 +40,9 @@ impl ReviewedMove {
         let has_black = (self.colour == Colour::Black) != (self.played == Move::SwapSides);
         if has_black { self.after } else { 1.0 - self.after }
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mark {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-    MissedWin,
-}
-
-impl Mark {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Mark::Inaccuracy => "inaccuracy",
-            Mark::Mistake => "mistake",
-            Mark::Blunder => "blunder",
-            Mark::MissedWin => "missed_win",
-        }
+    fn swing(&self) -> Swing {
+        Swing { before: self.before, after: self.after, is_marked: self.finding.is_some() }
     }
 }
 
@@ -162,27 +141,14 @@ impl Engine {
         }
         progress(total, total);
         reviewed.reverse();
-        Ok(Review { turning_point: turning_point(&reviewed), moves: reviewed })
+        let swings = Vec::from_iter(reviewed.iter().map(ReviewedMove::swing));
+        Ok(Review { turning_point: turning_point(&swings), moves: reviewed })
     }
-}
-
-/// A swap of sides changes the players' colours, so they are told apart by their turns.
-fn turning_point(moves: &[ReviewedMove]) -> Option<usize> {
-    let last = moves.last().filter(|last| (last.after - 0.5).abs() > 0.5 - FIGHTING_CHANCE)?;
-    let is_losers = |m: &ReviewedMove| (m.number % 2 == last.number % 2) == (last.after < 0.5);
-    let errors = moves.iter().enumerate().filter(|(_, m)| is_losers(m) && m.finding.is_some());
-    let last_chance = errors.clone().rfind(|(_, m)| m.before >= FIGHTING_CHANCE);
-    let cost = |reviewed: &ReviewedMove| reviewed.before - reviewed.after;
-    let costliest = errors.max_by(|a, b| cost(a.1).total_cmp(&cost(b.1)));
-    last_chance.or(costliest).map(|(index, _)| index)
 }
 
 impl Finding {
     fn of(position: &Position, actual: &Outlook, best: &Outlook) -> Option<Finding> {
-        let cost = best.line.win_rate - actual.line.win_rate;
-        let marks =
-            [(BLUNDER, Mark::Blunder), (MISTAKE, Mark::Mistake), (INACCURACY, Mark::Inaccuracy)];
-        let (_, by_cost) = marks.into_iter().find(|&(least, _)| cost >= least)?;
+        let by_cost = Mark::for_cost(best.line.win_rate - actual.line.win_rate)?;
         let (mark, cause, carrier) = if best.line.is_win() {
             (Mark::MissedWin, Cause::MissesWin, best.carrier.clone())
         } else if actual.line.is_loss() {

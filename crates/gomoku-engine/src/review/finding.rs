@@ -2,40 +2,17 @@
 
 use std::fmt;
 
-use kifune_core::Line;
+use kifune_core::{Line, Mark};
 use kifune_gomoku::{Colour, Foul, Move, Position};
 
 use super::Outlook;
 use crate::solver::{Mode, Proof};
 use crate::{Reason, explain};
 
-/// The least win rate that a move of each mark gives away.
-const INACCURACY: f64 = 0.1;
-const MISTAKE: f64 = 0.2;
-const BLUNDER: f64 = 0.35;
 /// A move that keeps this win rate has probably only made a long win longer than the search sees.
 const STILL_WINNING: f64 = 0.95;
 /// A win in so few plies should be taken, however good the move that was played.
 const PLAIN_WIN: i32 = 7;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mark {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-    MissedWin,
-}
-
-impl Mark {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Mark::Inaccuracy => "inaccuracy",
-            Mark::Mistake => "mistake",
-            Mark::Blunder => "blunder",
-            Mark::MissedWin => "missed_win",
-        }
-    }
-}
 
 /// How a forced win goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,10 +94,7 @@ pub struct Finding {
 impl Finding {
     pub(super) fn of(position: &Position, actual: &Outlook, best: &Outlook) -> Option<Finding> {
         let (colour, before, after) = (position.to_move(), best.line.score, actual.line.score);
-        let cost = before.win_rate() - after.win_rate();
-        let by_cost =
-            [(BLUNDER, Mark::Blunder), (MISTAKE, Mark::Mistake), (INACCURACY, Mark::Inaccuracy)];
-        let by_cost = by_cost.into_iter().find(|&(least, _)| cost >= least).map(|(_, mark)| mark);
+        let by_cost = Mark::for_cost(before.win_rate() - after.win_rate());
         let point = actual.line.moves[0].point().filter(|_| position.rule().restricts(colour));
         let is_plain = before.mate().is_some_and(|plies| plies <= PLAIN_WIN);
         let misses_win = before.is_win()

@@ -2,17 +2,16 @@
 
 mod finding;
 
-use kifune_core::{Limits, Line, Score, StopFlag};
+use kifune_core::{Limits, Line, Score, StopFlag, Swing, turning_point};
 use kifune_gomoku::{Colour, Move, Position};
 
-pub use finding::{Cause, Finding, Mark, WinKind};
+pub use finding::{Cause, Finding, WinKind};
+pub use kifune_core::Mark;
 
 use crate::solver::{Proof, Solver};
 use crate::study::purse::{Purse, preceded, proof_line};
 use crate::{Engine, SearchError};
 
-/// A side that still has this win rate has not lost the game yet.
-const FIGHTING_CHANCE: f64 = 0.3;
 /// The solver gets one part in so many of each move's limits.
 const SOLVER_SHARE: usize = 4;
 
@@ -34,6 +33,13 @@ pub struct ReviewedMove {
     /// What the mover has after this move.
     pub after: Score,
     pub finding: Option<Finding>,
+}
+
+impl ReviewedMove {
+    fn swing(&self) -> Swing {
+        let (before, after) = (self.before.win_rate(), self.after.win_rate());
+        Swing { before, after, is_marked: self.finding.is_some() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -97,7 +103,8 @@ impl Engine {
         }
         progress(total, total);
         moves.reverse();
-        Ok(Review { turning_point: turning_point(&moves), moves })
+        let swings = Vec::from_iter(moves.iter().map(ReviewedMove::swing));
+        Ok(Review { turning_point: turning_point(&swings), moves })
     }
 
     /// The move that was played has been judged by its sequel, so only the others are searched.
@@ -129,15 +136,4 @@ impl Engine {
 fn prove(solver: &mut Solver, position: &Position, purse: &mut Purse) -> Option<Outlook> {
     let proof = purse.solve(solver, position, purse.solver_share(SOLVER_SHARE)).proof()?.clone();
     Some(Outlook { line: proof_line(position, &proof), proof: Some(proof) })
-}
-
-fn turning_point(moves: &[ReviewedMove]) -> Option<usize> {
-    let last =
-        moves.last().filter(|last| (last.after.win_rate() - 0.5).abs() > 0.5 - FIGHTING_CHANCE)?;
-    let loser = if last.after < Score::DRAW { last.colour } else { !last.colour };
-    let errors = moves.iter().enumerate().filter(|(_, m)| m.colour == loser && m.finding.is_some());
-    let last_chance = errors.clone().rfind(|(_, m)| m.before.win_rate() >= FIGHTING_CHANCE);
-    let cost = |reviewed: &ReviewedMove| reviewed.before.win_rate() - reviewed.after.win_rate();
-    let costliest = errors.max_by(|a, b| cost(a.1).total_cmp(&cost(b.1)));
-    last_chance.or(costliest).map(|(index, _)| index)
 }

@@ -47,7 +47,7 @@ impl Searcher {
         let network = options.network.clone().unwrap_or_else(Network::built_in);
         let (frame, root) =
             (position.frame.clone(), Leaf::root(position.board, position.to_move()));
-        let seeks_balance = options.swap && position.invites_swap();
+        let seeks_balance = options.seeks_balance(position);
         let mut evaluators: Vec<_> =
             (0..options.workers).map(|_| Evaluator::new(network.clone())).collect();
         let tree = reused.filter(|tree| is_usable(tree, solution)).unwrap_or_else(|| {

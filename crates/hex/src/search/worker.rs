@@ -90,7 +90,7 @@ impl Worker {
             quota: 0,
             instructions: Level::new(),
             options: options.clone(),
-            seeks_balance: options.swap && position.invites_swap(),
+            seeks_balance: options.seeks_balance(position),
             frame,
             cells: size.cells().collect(),
             tree,
