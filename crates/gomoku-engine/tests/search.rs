@@ -106,6 +106,27 @@ fn a_stop_ends_every_thread_and_leaves_a_move() {
 }
 
 #[test]
+fn threads_give_whole_legal_lines_at_the_depth_asked_for() {
+    let mut engine = Engine::new(Config { threads: 4, ..Config::default() }).unwrap();
+    let limits = Limits { depth: Some(9), ..Limits::default() };
+    let request = Request { limits, lines: 3, ..Request::default() };
+    for rule in Rule::ALL {
+        engine.clear();
+        let start = position(rule, "c3 d5 e4 f4 d2 e6");
+        let analysis = engine.search(&start, &request, &StopFlag::new(), &mut |_| {}).unwrap();
+        assert_eq!(std::collections::HashSet::<_>::from_iter(first_moves(&analysis)).len(), 3);
+        for line in &analysis.lines {
+            assert!(line.depth == 9 || line.score.is_proven(), "{rule} {line:?}");
+            let mut end = start.clone();
+            for &next in &line.moves {
+                assert!(end.is_legal(next.point().unwrap()), "{rule} {line:?}");
+                end.play(next).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
 fn games_run_to_their_end_on_the_smallest_and_largest_boards() {
     let mut engine = Engine::new(Config::default()).unwrap();
     for (rule, size) in

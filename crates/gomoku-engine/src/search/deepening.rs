@@ -7,6 +7,7 @@ use kifune_gomoku::patterns::Threat;
 use super::depth::Depth;
 use super::node::{Kind, Node};
 use super::table::{Bound, Entry};
+use super::threads::better;
 use super::worker::Worker;
 use crate::tactics::vcf::Vcf;
 
@@ -27,9 +28,10 @@ impl Worker<'_> {
         let last_depth = job.limits.depth.unwrap_or(u32::MAX).clamp(1, Depth::MAX_PLIES);
         let mut lines = Vec::new();
         let mut proven_iterations = 0;
-        for depth in 1..=last_depth {
-            self.root_depth = depth;
+        while self.root_depth < last_depth {
+            self.root_depth += 1;
             lines = self.iterate(lines);
+            lines = self.exchange(lines);
             if self.is_stopped || !goes_on(self, &lines) {
                 break;
             }
@@ -40,6 +42,20 @@ impl Worker<'_> {
             }
         }
         lines
+    }
+
+    /// Hands in a whole iteration, and goes on from the deepest that any thread has finished.
+    fn exchange(&mut self, lines: Vec<Line<Point>>) -> Vec<Line<Point>> {
+        let Some(noticeboard) = self.noticeboard else { return lines };
+        if !self.is_stopped {
+            noticeboard.post(self.root_depth, &lines);
+        }
+        let Some((depth, posted)) = noticeboard.iteration_from(self.root_depth) else {
+            return lines;
+        };
+        // If a limit stopped the iteration, the next look at the limits stops the search again.
+        (self.root_depth, self.is_stopped) = (depth, false);
+        better(posted, lines)
     }
 
     /// Finds each line with the better ones excluded. A stopped iteration keeps what it finished.

@@ -1,16 +1,21 @@
 //! Principal variation search with iterative deepening, on one thread or several.
 
+mod agenda;
 pub mod clock;
 mod deepening;
 mod depth;
 mod history;
 mod logarithm;
 mod node;
+mod noticeboard;
+mod overtaking;
 mod params;
 mod picker;
 pub mod proof_line;
 mod pruning;
 pub mod table;
+#[cfg(test)]
+mod teamwork_tests;
 #[cfg(test)]
 mod tests;
 mod threads;

@@ -6,6 +6,7 @@ use kifune_gomoku::Point;
 use kifune_gomoku::patterns::Threat;
 
 use super::MAX_PLY;
+use super::agenda::Agenda;
 use super::depth::Depth;
 use super::picker::{Candidate, Picker};
 use super::table::{Bound, Entry};
@@ -86,13 +87,12 @@ impl Worker<'_> {
             return node.alpha;
         }
 
-        // 3. The hash table. It would cut the principal variation short, so that searches on.
+        // 3. The hash table.
         let entry = self.team.job.table.probe(self.board.hash(), ply);
         if let Some(entry) = entry
-            && node.kind != Kind::Pv
-            && entry.settles(node.alpha, node.beta, node.depth)
+            && self.accepts(&node, &entry)
         {
-            return entry.score;
+            return self.settle(&node, &entry);
         }
 
         // 4. The network's score ends the node if there is no depth left, or none is needed.
@@ -116,7 +116,17 @@ impl Worker<'_> {
                 }
             }
         }
+        self.race(node, |worker| worker.expand(node, eval, entry, is_threatened))
+    }
 
+    #[inline]
+    fn expand(
+        &mut self,
+        mut node: Node,
+        eval: Score,
+        entry: Option<Entry>,
+        is_threatened: bool,
+    ) -> Score {
         // 5. Depth goes where the hash table shows a promising move.
         let hint = entry.and_then(|entry| entry.best);
         let asked_depth = node.depth;
@@ -198,23 +208,19 @@ impl Worker<'_> {
         self.search_moves(probe, Picker::new(None, skipped), Depth::ZERO).score
     }
 
-    fn search_moves(&mut self, mut node: Node, mut picker: Picker, first_extension: Depth) -> Best {
+    fn search_moves(&mut self, mut node: Node, picker: Picker, first_extension: Depth) -> Best {
         let (ply, us) = (self.board.ply(), self.board.to_move());
         let mut best = Best { score: -Score::INFINITE, point: None };
         let mut tried = ArrayVec::<Point, 16>::new();
-        let mut searched = 0;
-        while let Some(candidate) = picker.next(self, best.score.is_loss()) {
-            // Dropping moves while all the others lose would prove a false loss.
-            if !best.score.is_loss() && self.params.is_too_unlikely(&node, searched, candidate) {
-                break;
-            }
+        let mut agenda = Agenda::new(picker, self, &node);
+        while let Some(candidate) = agenda.next(self, &node, best.score.is_loss()) {
             let extension =
-                if searched == 0 { self.extension(first_extension) } else { Depth::ZERO };
-            let score = self.search_move(&node, candidate, searched, extension);
+                if candidate.rank == 0 { self.extension(first_extension) } else { Depth::ZERO };
+            let score = self.search_move(&node, candidate, extension);
+            agenda.release(self, candidate.point);
             if self.is_stopped {
                 return best;
             }
-            searched += 1;
             best.score = best.score.max(score);
             if score > node.alpha {
                 best.point = Some(candidate.point);
@@ -234,32 +240,25 @@ impl Worker<'_> {
                 tried.push(candidate.point);
             }
         }
-        match picker.threat_plies {
+        match agenda.picker.threat_plies {
             Some(plies) if ply > 0 => best.score = best.score.max(Score::loss_in(ply + plies)),
             // Black has only forbidden points left, and passes: nothing is proven.
-            None if searched == 0 => best.score = Score::DRAW,
+            None if agenda.picker.picked == 0 => best.score = Score::DRAW,
             _ => {}
         }
         best
     }
 
-    fn search_move(
-        &mut self,
-        node: &Node,
-        candidate: Candidate,
-        searched: usize,
-        extension: Depth,
-    ) -> Score {
+    fn search_move(&mut self, node: &Node, candidate: Candidate, extension: Depth) -> Score {
         let makes_five = self.board.threat(candidate.point, self.board.to_move()) == Threat::Five;
         let depth = node.depth - Depth::PLY + extension;
         self.make(candidate.point);
         let score = if makes_five {
             Score::win_in(self.board.ply())
-        } else if searched == 0 {
+        } else if candidate.rank == 0 {
             -self.search(node.child(depth))
         } else {
-            let reduced =
-                (depth - self.params.reduction(node, searched, candidate)).max(Depth::ZERO);
+            let reduced = (depth - self.params.reduction(node, candidate)).max(Depth::ZERO);
             let mut score = -self.search(node.scout(reduced));
             if score > node.alpha && reduced < depth && !score.is_win() {
                 score = -self.search(node.scout(depth));

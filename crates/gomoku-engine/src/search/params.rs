@@ -103,6 +103,9 @@ params! {
     /// Added to the logit of the move that refuted the previous sibling.
     killer_bonus = 279 in 0..=2_000;
 
+    /// The least depth of a node whose moves the threads share out.
+    share_depth = 300 in 0..=30_000;
+
     /// Monte Carlo search: the weight of the priors against win rates, in hundredths.
     exploration = 60 in 1..=1_000;
     /// What each doubling of a much visited node's visits adds to that.

@@ -16,6 +16,8 @@ pub struct Candidate {
     pub point: Point,
     /// Minus the logarithm of the move's probability, in 256ths.
     pub surprise: i32,
+    /// How many of the node's moves came before it.
+    pub rank: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +35,7 @@ pub struct Picker {
     /// The empty points not yet rated.
     remote: PointSet,
     log_total: i32,
+    pub picked: usize,
     /// If the opponent threatens to win: the plies in which it does after any move but the answers.
     pub threat_plies: Option<usize>,
 }
@@ -40,7 +43,15 @@ pub struct Picker {
 impl Picker {
     pub fn new(hint: Option<Point>, skipped: Option<Point>) -> Picker {
         let remote = PointSet::EMPTY;
-        Picker { stage: Stage::Hint, hint, skipped, remote, log_total: 0, threat_plies: None }
+        Picker {
+            stage: Stage::Hint,
+            hint,
+            skipped,
+            remote,
+            log_total: 0,
+            picked: 0,
+            threat_plies: None,
+        }
     }
 
     /// The next legal move. Moves far from every stone come only if `is_desperate`, since a loss
@@ -50,6 +61,7 @@ impl Picker {
         loop {
             let candidate = self.next_point(worker, is_desperate)?;
             if !is_foul(&mut worker.board, candidate.point) {
+                self.picked += 1;
                 return Some(candidate);
             }
         }
@@ -63,7 +75,7 @@ impl Picker {
                 worker.board.empty_points().contains(point) && self.is_allowed(worker, point)
             };
             if let Some(point) = self.hint.filter(is_playable) {
-                return Some(Candidate { point, surprise: 0 });
+                return Some(Candidate { point, surprise: 0, rank: self.picked });
             }
         }
         if self.stage == Stage::Unrated {
@@ -82,7 +94,11 @@ impl Picker {
         let moves = &mut worker.frames[ply].moves;
         let keys = moves.iter().enumerate().map(|(i, entry)| entry.logit * 512 + i as i32);
         let best = moves.swap_remove(keys.max()? as usize % 512);
-        Some(Candidate { point: best.point, surprise: self.log_total - best.logit })
+        Some(Candidate {
+            point: best.point,
+            surprise: self.log_total - best.logit,
+            rank: self.picked,
+        })
     }
 
     fn likely_points(&mut self, worker: &mut Worker) -> PointSet {

@@ -26,26 +26,21 @@ impl Params {
         !node.alpha.is_win() && eval + margin.max(0) <= node.alpha
     }
 
-    /// Whether to drop the move after `searched` others, and all that follow it.
+    /// Whether to drop the move, and all that follow it.
     #[inline]
-    pub(super) fn is_too_unlikely(
-        &self,
-        node: &Node,
-        searched: usize,
-        candidate: Candidate,
-    ) -> bool {
+    pub(super) fn is_too_unlikely(&self, node: &Node, candidate: Candidate) -> bool {
         // A mistake on the principal variation reaches the root, so it gets a deeper node's width.
         let depth = node.depth + Depth::plies(if node.kind == Kind::Pv { 2 } else { 0 });
-        100 * searched as i32 >= self.move_limit_base + depth.times(self.move_limit_per_ply)
+        100 * candidate.rank as i32 >= self.move_limit_base + depth.times(self.move_limit_per_ply)
             || candidate.surprise
                 > self.surprise_limit_base + depth.times(self.surprise_limit_per_ply)
     }
 
-    /// Late move reduction, for the move after `searched` others.
+    /// Late move reduction.
     #[inline]
-    pub(super) fn reduction(&self, node: &Node, searched: usize, candidate: Candidate) -> Depth {
+    pub(super) fn reduction(&self, node: &Node, candidate: Candidate) -> Depth {
         let log_depth = ln(node.depth.max(Depth::PLY).0 as u32) - ln(Depth::PLY.0 as u32);
-        let late = (((log_depth * ln(searched as u32 + 1)) >> 8) * self.reduction_late) >> 8;
+        let late = (((log_depth * ln(candidate.rank as u32 + 1)) >> 8) * self.reduction_late) >> 8;
         let surprising = (candidate.surprise * self.reduction_surprise) >> 8;
         let by_kind = match node.kind {
             Kind::Pv => -self.reduction_pv,

@@ -1,4 +1,4 @@
-//! Lazy SMP: every thread searches the same position, and they meet only in the hash table.
+//! Starts the threads of a search. Each searches the whole tree, in an order that keeps them apart.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
@@ -8,6 +8,7 @@ use kifune_core::{Analysis, Limits, Line, Progress, StopFlag};
 use kifune_gomoku::{Move, Point, PointSet, Position};
 
 use super::clock::Budget;
+use super::noticeboard::Noticeboard;
 use super::proof_line;
 use super::table::Table;
 use super::worker::Worker;
@@ -61,11 +62,18 @@ impl Job<'_> {
 pub(super) struct Team<'a> {
     pub job: &'a Job<'a>,
     pub nodes: AtomicU64,
+    /// `None` for a thread that is alone.
+    pub noticeboard: Option<Noticeboard>,
     budget: Option<Budget>,
     finished: StopFlag,
 }
 
-impl Team<'_> {
+impl<'a> Team<'a> {
+    pub fn new(job: &'a Job<'a>, budget: Option<Budget>) -> Team<'a> {
+        let noticeboard = (job.config.threads > 1).then(|| Noticeboard::new(job.config.threads));
+        Team { job, nodes: AtomicU64::new(0), noticeboard, budget, finished: StopFlag::new() }
+    }
+
     pub fn must_stop(&self) -> bool {
         self.job.stop.is_stopped()
             || self.finished.is_stopped()
@@ -84,7 +92,7 @@ impl Drop for Finish<'_> {
 
 pub fn run(job: &Job, progress: &mut dyn FnMut(Progress<Move>)) -> Analysis<Move> {
     let budget = job.announce_budget(progress);
-    let team = Team { job, nodes: AtomicU64::new(0), budget, finished: StopFlag::new() };
+    let team = Team::new(job, budget);
     let mut leader = Worker::new(&team);
     let lines = thread::scope(|scope| {
         let finish = Finish(&team.finished);
@@ -127,7 +135,7 @@ fn lead(leader: &mut Worker, progress: &mut dyn FnMut(Progress<Move>)) -> Vec<Li
 }
 
 /// The shorter win, or else the deeper search.
-fn better(ours: Vec<Line<Point>>, theirs: Vec<Line<Point>>) -> Vec<Line<Point>> {
+pub(super) fn better(ours: Vec<Line<Point>>, theirs: Vec<Line<Point>>) -> Vec<Line<Point>> {
     let rank = |lines: &[Line<Point>]| {
         (lines[0].score.is_win().then_some(lines[0].score), lines.len(), lines[0].depth)
     };

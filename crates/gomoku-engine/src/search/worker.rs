@@ -7,6 +7,8 @@ use kifune_gomoku::{Point, PointSet};
 
 use super::MAX_PLY;
 use super::history::History;
+use super::noticeboard::Noticeboard;
+use super::overtaking::Lookout;
 use super::params::Params;
 use super::threads::Team;
 use crate::network::{Evaluator, Rated};
@@ -14,6 +16,8 @@ use crate::tactics::stencil;
 
 /// Nodes between looks at the clock and the stop flag: well under a millisecond.
 const CHECK_INTERVAL: u64 = 256;
+/// Several threads also look at each other's results, which are worth less the later they are seen.
+const SHARED_CHECK_INTERVAL: u64 = 64;
 
 /// What belongs to one ply of the current line.
 #[derive(Clone, Default)]
@@ -27,6 +31,8 @@ pub struct Frame {
 
 pub struct Worker<'a> {
     pub team: &'a Team<'a>,
+    pub noticeboard: Option<&'a Noticeboard>,
+    pub lookout: Lookout,
     pub params: Params,
     pub board: Board,
     pub evaluator: Evaluator<'a>,
@@ -42,7 +48,7 @@ pub struct Worker<'a> {
     pub root_depth: u32,
     pub selective_depth: usize,
     pub nodes: u64,
-    /// Once set, every score on its way up is void.
+    /// While set, every score on its way up is void: a limit is reached, or the thread overtaken.
     pub is_stopped: bool,
     reported_nodes: u64,
     next_check: u64,
@@ -58,6 +64,8 @@ impl<'a> Worker<'a> {
         frames[0].near.extend(open_centre);
         Worker {
             team,
+            noticeboard: team.noticeboard.as_ref(),
+            lookout: Lookout::default(),
             params: job.config.params,
             evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board),
             board,
@@ -113,14 +121,20 @@ impl<'a> Worker<'a> {
 
     #[cold]
     fn check_limits(&mut self) {
+        if self.is_stopped {
+            return;
+        }
         let total = self.report_nodes();
         let nodes_left = self.team.job.limits.nodes.unwrap_or(u64::MAX).saturating_sub(total);
-        let interval =
-            if self.team.job.config.network.is_convolutional() { 1 } else { CHECK_INTERVAL };
+        let interval = match self.noticeboard {
+            _ if self.team.job.config.network.is_convolutional() => 1,
+            Some(_) => SHARED_CHECK_INTERVAL,
+            None => CHECK_INTERVAL,
+        };
         self.next_check = self.nodes + nodes_left.min(interval);
         // The first line takes microseconds, and gives a stopped search its move.
         let has_move = self.root_depth > 1 || self.excluded != self.team.job.excluded;
-        self.is_stopped =
-            (self.root_depth > 1 && nodes_left == 0) || (has_move && self.team.must_stop());
+        self.is_stopped = (self.root_depth > 1 && nodes_left == 0)
+            || (has_move && (self.team.must_stop() || self.is_overtaken()));
     }
 }
