@@ -48,3 +48,30 @@ pub fn turning_point(moves: &[Swing]) -> Option<usize> {
     let costliest = errors.rev().max_by(|a, b| cost(a.1).total_cmp(&cost(b.1)));
     last_chance.or(costliest).map(|(index, _)| index)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn turning_point_of(rates: &[(f64, f64)]) -> Option<usize> {
+        let swing = |&(before, after): &(f64, f64)| Swing {
+            before,
+            after,
+            is_marked: Mark::for_cost(before - after).is_some(),
+        };
+        turning_point(&Vec::from_iter(rates.iter().map(swing)))
+    }
+
+    #[test]
+    fn the_turning_point_is_the_losers_last_error_with_a_chance_left() {
+        let game = [(0.5, 0.1), (0.9, 0.6), (0.4, 0.2), (0.8, 0.8), (0.2, 0.0), (1.0, 1.0)];
+        assert_eq!(turning_point_of(&game), Some(2));
+        assert_eq!(turning_point_of(&game[..5]), Some(2));
+        assert_eq!(turning_point_of(&game[..2]), None);
+    }
+
+    #[test]
+    fn without_a_chance_it_is_the_costliest_error() {
+        assert_eq!(turning_point_of(&[(0.28, 0.05), (0.95, 0.8), (0.2, 0.05)]), Some(0));
+    }
+}

@@ -38,6 +38,10 @@ impl<'a> Agenda<'a> {
             if is_wanted && self.claim(worker, node, candidate) {
                 return Some(candidate);
             }
+            if !is_wanted && self.postponed.is_empty() {
+                return None;
+            }
+            // An unlikely move waits too: it is needed if all those before it turn out to lose.
             self.postponed.push(candidate);
             self.is_catching_up = !is_wanted || self.postponed.is_full();
         }
@@ -46,7 +50,7 @@ impl<'a> Agenda<'a> {
         (all_lose || !worker.params.is_too_unlikely(node, candidate)).then_some(candidate)
     }
 
-    /// Says that the search of the move at `point` is over.
+    /// Frees a move that has been searched, whoever claimed it: its result is now in the hash table.
     #[inline]
     pub fn release(&self, worker: &Worker, point: Point) {
         if let Some(noticeboard) = self.noticeboard {

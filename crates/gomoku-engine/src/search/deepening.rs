@@ -7,7 +7,7 @@ use kifune_gomoku::patterns::Threat;
 use super::depth::Depth;
 use super::node::{Kind, Node};
 use super::table::{Bound, Entry};
-use super::threads::better;
+use super::threads::merged;
 use super::worker::Worker;
 use crate::tactics::vcf::Vcf;
 
@@ -55,7 +55,7 @@ impl Worker<'_> {
         };
         // If a limit stopped the iteration, the next look at the limits stops the search again.
         (self.root_depth, self.is_stopped) = (depth, false);
-        better(posted, lines)
+        merged(posted, lines)
     }
 
     /// Finds each line with the better ones excluded. A stopped iteration keeps what it finished.

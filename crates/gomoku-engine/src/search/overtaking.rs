@@ -62,8 +62,9 @@ impl Worker<'_> {
         score
     }
 
-    /// Whether the present line is being searched in vain. The caller must then stop the search.
-    pub(super) fn is_overtaken(&mut self) -> bool {
+    /// Looks for a node of the present line that another thread has finished. If there is one, the
+    /// caller must stop the search, which then unwinds to that node.
+    pub(super) fn spot_overtaker(&mut self) -> bool {
         let Some(noticeboard) = self.noticeboard else { return false };
         if noticeboard.has_reached(self.root_depth) {
             return true;

@@ -13,7 +13,7 @@ use super::depth::Depth;
 use super::node::{Kind, Node};
 use super::picker::Picker;
 use super::table::{Bound, Entry, Table};
-use super::threads::Team;
+use super::threads::{Team, merged};
 use super::worker::Worker;
 use crate::Config;
 use crate::plain::sharp_position;
@@ -115,4 +115,22 @@ fn a_node_that_another_thread_settles_is_left_and_the_search_goes_on() {
         });
         assert_eq!((found, worker.is_stopped, worker.nodes), (score, false, 1));
     });
+}
+
+#[test]
+fn a_shorter_win_heads_the_deeper_lines() {
+    let lines = |depth, firsts: &[(usize, Score)]| {
+        let line = |&(x, score): &(usize, Score)| {
+            let moves = Vec::from_iter(Point::new(x, 0));
+            Line { moves, score, depth, selective_depth: 0, visits: None }
+        };
+        Vec::from_iter(firsts.iter().map(line))
+    };
+    let (short, long) = (Score::win_in(9), Score::win_in(11));
+    let deep = lines(9, &[(0, long), (1, Score(50)), (2, Score(10))]);
+    assert_eq!(merged(lines(5, &[(3, Score(90))]), deep.clone()), deep);
+    let with_new_move = merged(lines(5, &[(3, short)]), deep.clone());
+    assert_eq!(with_new_move, lines(9, &[(3, short), (0, long), (1, Score(50))]));
+    let with_known_move = merged(deep, lines(5, &[(1, short)]));
+    assert_eq!(with_known_move, lines(9, &[(1, short), (0, long), (2, Score(10))]));
 }

@@ -105,7 +105,7 @@ pub fn run(job: &Job, progress: &mut dyn FnMut(Progress<Move>)) -> Analysis<Move
         let results = helpers
             .into_iter()
             .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        results.fold(lines, better)
+        results.fold(lines, merged)
     });
     analysis(&mut leader, &lines)
 }
@@ -134,12 +134,18 @@ fn lead(leader: &mut Worker, progress: &mut dyn FnMut(Progress<Move>)) -> Vec<Li
     })
 }
 
-/// The shorter win, or else the deeper search.
-pub(super) fn better(ours: Vec<Line<Point>>, theirs: Vec<Line<Point>>) -> Vec<Line<Point>> {
-    let rank = |lines: &[Line<Point>]| {
-        (lines[0].score.is_win().then_some(lines[0].score), lines.len(), lines[0].depth)
-    };
-    if rank(&theirs) > rank(&ours) { theirs } else { ours }
+/// The lines of the deeper search, or `ours` on a tie, headed by the other's win if that is shorter.
+pub(super) fn merged(ours: Vec<Line<Point>>, theirs: Vec<Line<Point>>) -> Vec<Line<Point>> {
+    let rank = |lines: &[Line<Point>]| (lines.len(), lines[0].depth);
+    let (mut lines, mut others) =
+        if rank(&theirs) > rank(&ours) { (theirs, ours) } else { (ours, theirs) };
+    let (other, count, depth) = (others.swap_remove(0), lines.len(), lines[0].depth);
+    if other.score.is_win() && other.score > lines[0].score {
+        lines.retain(|line| line.moves[0] != other.moves[0]);
+        lines.insert(0, Line { depth, ..other });
+        lines.truncate(count);
+    }
+    lines
 }
 
 fn analysis(worker: &mut Worker, lines: &[Line<Point>]) -> Analysis<Move> {

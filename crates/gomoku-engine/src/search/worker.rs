@@ -135,6 +135,6 @@ impl<'a> Worker<'a> {
         // The first line takes microseconds, and gives a stopped search its move.
         let has_move = self.root_depth > 1 || self.excluded != self.team.job.excluded;
         self.is_stopped = (self.root_depth > 1 && nodes_left == 0)
-            || (has_move && (self.team.must_stop() || self.is_overtaken()));
+            || (has_move && (self.team.must_stop() || self.spot_overtaker()));
     }
 }
