@@ -1,7 +1,7 @@
 """Self-play shards and game files as batches of tensors."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,13 +69,12 @@ def load(
     is left out is named on stderr.
     """
     training, validation = (Samples(size if planes else None) for _ in range(2))
-    for path in tqdm(files_of(sources), "reading", unit="file", disable=None, leave=False):
-        try:
-            if faults := load_games(path, rule, size, training, validation):
-                warning = f"warning: left out {len(faults)} games of {path}, such as {faults[0]}"
-                tqdm.write(warning, file=sys.stderr)
-        except ValueError as error:
-            tqdm.write(f"warning: left out {error}", file=sys.stderr)
+
+    def read(path: Path) -> None:
+        if faults := load_games(path, rule, size, training, validation):
+            _warn_left_out(f"{len(faults)} games of {path}, such as {faults[0]}")
+
+    _read_each(sources, read)
     if len(training) == 0:
         raise ValueError("found no training positions: `kifune selfplay` writes *.shard files")
     return training, validation
@@ -84,15 +83,28 @@ def load(
 def load_hex(sources: Sequence[Path]) -> tuple[HexSamples, HexSamples]:
     """As `load`, for the shards of Hex."""
     training, validation = HexSamples(), HexSamples()
-    for path in tqdm(files_of(sources), "reading", unit="file", disable=None, leave=False):
-        try:
-            for is_held_out, arrays in hex_lessons(path):
-                (validation if is_held_out else training).add(arrays)
-        except ValueError as error:
-            tqdm.write(f"warning: left out {error}", file=sys.stderr)
+
+    def read(path: Path) -> None:
+        for is_held_out, arrays in hex_lessons(path):
+            (validation if is_held_out else training).add(arrays)
+
+    _read_each(sources, read)
     if len(training) == 0:
         raise ValueError("found no training positions: `loop --game hex` writes *.shard files")
     return training, validation
+
+
+def _read_each(sources: Sequence[Path], read: Callable[[Path], None]) -> None:
+    """One damaged file must not cost the others."""
+    for path in tqdm(files_of(sources), "reading", unit="file", disable=None, leave=False):
+        try:
+            read(path)
+        except ValueError as error:
+            _warn_left_out(str(error))
+
+
+def _warn_left_out(what: str) -> None:
+    tqdm.write(f"warning: left out {what}", file=sys.stderr)
 
 
 def batches(
