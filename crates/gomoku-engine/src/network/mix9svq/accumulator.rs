@@ -18,6 +18,8 @@ const SQUARES: usize = STRIDE * STRIDE;
 /// The region of the margin, which nobody reads.
 const OUTSIDE: usize = REGIONS;
 const MOST_LINES: usize = 4 * (2 * REACH as usize + 1);
+/// How many lines before its turn a line's vectors are asked for.
+const LOOKAHEAD: usize = 6;
 
 /// The sum of the cells in each ninth of the board, and in the margin.
 #[derive(Clone, Copy)]
@@ -41,7 +43,7 @@ struct Altered {
 
 /// What it takes to undo one stone.
 struct Step {
-    regions: Regions,
+    regions: Box<Regions>,
     digit: u32,
     lines: ArrayVec<Altered, MOST_LINES>,
     sums: Vec<Channels>,
@@ -51,7 +53,7 @@ struct Step {
 
 pub struct Accumulator<'a> {
     pub model: &'a Model,
-    pub regions: Regions,
+    pub regions: Box<Regions>,
     /// By direction.
     tables: [&'a Tables; 4],
     viewer: Colour,
@@ -74,7 +76,7 @@ impl<'a> Accumulator<'a> {
         let size = board.size();
         let mut made = Accumulator {
             model,
-            regions: Regions([[0; CHANNELS]; REGIONS + 1]),
+            regions: Box::new(Regions([[0; CHANNELS]; REGIONS + 1])),
             tables: [0, 0, 1, 1].map(|book| model.codebooks[book].tables()),
             viewer,
             size,
@@ -152,27 +154,26 @@ impl<'a> Accumulator<'a> {
             steps.push(Step::blank());
         }
         let step = &mut steps[self.applied];
-        (step.regions, step.digit) = (self.regions, self.digit(colour));
+        step.digit = self.digit(colour);
         step.lines = altered_lines(self.size, point);
 
-        // The codebooks are far larger than the cache. Their rows arrive while the cells are saved.
-        for line in &mut step.lines {
-            let (at, direction) = (usize::from(line.square), usize::from(line.direction) % 4);
-            self.shapes[at][direction] += step.digit * line.weight;
-            let code = self.tables[direction].codes[self.shapes[at][direction] as usize];
-            line.code = std::mem::replace(&mut self.codes[at][direction], code);
-        }
+        // The codebooks are far larger than the cache. The codes arrive while the cells are saved,
+        // and each line's vectors while the lines before it are worked out.
         for line in &step.lines {
-            let (at, direction) = (usize::from(line.square), usize::from(line.direction) % 4);
-            for code in [line.code, self.codes[at][direction]] {
-                prefetch(&self.vector(direction, code).0[0]);
-                prefetch(&self.vector(direction, code).0[CHANNELS / 2]);
-            }
+            let (at, direction) = line.indices();
+            self.shapes[at][direction] += step.digit * line.weight;
+            prefetch(&self.tables[direction].codes[self.shapes[at][direction] as usize]);
         }
         self.save_spreads(step);
+        step.lines.iter_mut().take(LOOKAHEAD).for_each(|line| self.renew_code(line));
+        *step.regions = *self.regions;
         step.sums.clear();
-        for line in &step.lines {
-            let (at, direction) = (usize::from(line.square), usize::from(line.direction) % 4);
+        for index in 0..step.lines.len() {
+            if let Some(later) = step.lines.get_mut(index + LOOKAHEAD) {
+                self.renew_code(later);
+            }
+            let line = step.lines[index];
+            let (at, direction) = line.indices();
             let removed = self.vector(direction, line.code);
             let added = self.vector(direction, self.codes[at][direction]);
             let mut sum = self.sums[at];
@@ -185,6 +186,19 @@ impl<'a> Accumulator<'a> {
         }
         self.steps = steps;
         self.applied += 1;
+    }
+
+    /// Looks up the code of a line's new shape, and starts loading what its update will read.
+    #[inline(always)]
+    fn renew_code(&mut self, line: &mut Altered) {
+        let (at, direction) = line.indices();
+        let code = self.tables[direction].codes[self.shapes[at][direction] as usize];
+        line.code = std::mem::replace(&mut self.codes[at][direction], code);
+        for row in [self.vector(direction, line.code), self.vector(direction, code)]
+        {
+            prefetch(&row.0[0]);
+            prefetch(&row.0[CHANNELS / 2]);
+        }
     }
 
     /// Saves every cell beside an altered line. The margin may drift, since nothing reads it.
@@ -247,13 +261,13 @@ impl<'a> Accumulator<'a> {
     #[inline(always)]
     fn undo(&mut self) {
         self.applied -= 1;
-        let step = &self.steps[self.applied];
-        self.regions = step.regions;
+        let step = &mut self.steps[self.applied];
+        std::mem::swap(&mut self.regions, &mut step.regions);
         // Backwards, since the stone's own cell was saved once for each of its lines.
         for (line, sum) in step.lines.iter().zip(&step.sums).rev() {
-            let at = usize::from(line.square);
-            self.shapes[at][usize::from(line.direction) % 4] -= step.digit * line.weight;
-            self.codes[at][usize::from(line.direction) % 4] = line.code;
+            let (at, direction) = line.indices();
+            self.shapes[at][direction] -= step.digit * line.weight;
+            self.codes[at][direction] = line.code;
             self.sums[at] = *sum;
         }
         for (&at, spread) in step.spread_squares.iter().zip(&step.spreads) {
@@ -262,11 +276,19 @@ impl<'a> Accumulator<'a> {
     }
 }
 
+impl Altered {
+    /// The square and the direction.
+    #[inline(always)]
+    fn indices(&self) -> (usize, usize) {
+        (usize::from(self.square), usize::from(self.direction) % 4)
+    }
+}
+
 impl Step {
     #[cold]
     fn blank() -> Step {
         Step {
-            regions: Regions([[0; CHANNELS]; REGIONS + 1]),
+            regions: Box::new(Regions([[0; CHANNELS]; REGIONS + 1])),
             digit: 0,
             lines: ArrayVec::new(),
             sums: Vec::new(),

@@ -11,6 +11,9 @@ use super::heads::{self, LOGIT_UNIT, Policy};
 use crate::network::kernel::{Arithmetic, Kernel, with_arithmetic};
 use crate::network::{Outlook, Rated};
 
+/// Cells that are rated together share the loads of the weights, and overlap their waits.
+const BATCH: usize = 4;
+
 pub struct Evaluator<'a> {
     kernel: Kernel,
     views: ByColour<Accumulator<'a>>,
@@ -53,7 +56,16 @@ impl<'a> Evaluator<'a> {
 #[inline(always)]
 fn rate<A: Arithmetic>(math: A, view: &Accumulator, points: PointSet, rated: &mut Vec<Rated>) {
     let policy = Policy::new(math, view.model, &view.regions);
-    for point in points.iter() {
-        rated.push(Rated::from_real(point, policy.logit(math, view.model, view.cell(point))));
+    let start = rated.len();
+    rated.reserve(points.len());
+    points.iter().for_each(|point| rated.push(Rated { point, logit: 0 }));
+    for batch in rated[start..].chunks_mut(BATCH) {
+        let mut cells = [view.cell(batch[0].point); BATCH];
+        for (cell, entry) in cells.iter_mut().zip(&*batch) {
+            *cell = view.cell(entry.point);
+        }
+        for (entry, logit) in batch.iter_mut().zip(policy.logits(math, view.model, cells)) {
+            *entry = Rated::from_real(entry.point, logit);
+        }
     }
 }

@@ -58,14 +58,32 @@ impl Policy {
     }
 
     #[inline(always)]
-    pub fn logit<A: Arithmetic>(&self, math: A, model: &Model, cell: &[i16; SPREAD]) -> f32 {
-        let [low, high]: &[Block; 2] = bytemuck::cast_ref(cell);
-        let cell = [math.store(math.relu(math.load(low))), math.store(math.relu(math.load(high)))];
+    pub fn logits<A: Arithmetic, const N: usize>(
+        &self,
+        math: A,
+        model: &Model,
+        cells: [&[i16; SPREAD]; N],
+    ) -> [f32; N] {
+        let mut rectified = [[[0; 16]; 2]; N];
+        for (rectified, cell) in rectified.iter_mut().zip(cells) {
+            let [low, high]: &[Block; 2] = bytemuck::cast_ref(cell);
+            *rectified =
+                [math.store(math.relu(math.load(low))), math.store(math.relu(math.load(high)))];
+        }
         // Pairs are broadcast from memory far faster than the compiler picks them out of registers.
-        let pairs = std::hint::black_box(bytemuck::cast_ref(&cell));
-        let [sums] = math.products(&self.weights, &self.biases, [pairs]);
-        let [a, b, c, d, e, f, g, h] = math.weigh(&sums, &model.policy_output);
-        ((a + e) + (c + g)) + ((b + f) + (d + h)) + model.policy_bias
+        let rectified = std::hint::black_box(&rectified);
+        let mut pairs = [bytemuck::cast_ref(&rectified[0]); N];
+        for (pairs, cell) in pairs.iter_mut().zip(rectified) {
+            *pairs = bytemuck::cast_ref(cell);
+        }
+        let mut logits = [0.0; N];
+        for (logit, sums) in
+            logits.iter_mut().zip(math.products(&self.weights, &self.biases, pairs))
+        {
+            let [a, b, c, d, e, f, g, h] = math.weigh(&sums, &model.policy_output);
+            *logit = ((a + e) + (c + g)) + ((b + f) + (d + h)) + model.policy_bias;
+        }
+        logits
     }
 }
 
