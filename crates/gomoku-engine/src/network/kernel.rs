@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::Level;
 
-use super::layer::{Block, Layer, Pair};
+use super::layer::{Block, Layer, Widen};
 
 /// The operations that the network is written in. Sums wrap unless they say otherwise.
 pub trait Arithmetic: Copy {
@@ -31,7 +31,7 @@ pub trait Arithmetic: Copy {
     /// values, the two weights of every sum. Several inputs at once share the loads of the weights.
     fn products<const PAIRS: usize, const N: usize>(
         self,
-        weights: &[Pair; PAIRS],
+        weights: &[impl Widen; PAIRS],
         biases: &[i32; 16],
         inputs: [&[[i16; 2]; PAIRS]; N],
     ) -> [[i32; 16]; N];

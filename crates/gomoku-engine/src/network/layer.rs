@@ -39,3 +39,15 @@ impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
         layer
     }
 }
+
+/// The weights of a `Pair`, however they are stored.
+pub trait Widen {
+    fn widen(&self) -> Pair;
+}
+
+impl Widen for Pair {
+    #[inline(always)]
+    fn widen(&self) -> Pair {
+        *self
+    }
+}

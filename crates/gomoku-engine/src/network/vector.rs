@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x16, i32x8, i32x16};
 
 use super::kernel::Arithmetic;
-use super::layer::{Block, Layer, Pair, WEIGHT_SHIFT};
+use super::layer::{Block, Layer, Pair, WEIGHT_SHIFT, Widen};
 
 #[derive(Clone, Copy)]
 pub struct Vector<S>(pub S);
@@ -88,15 +88,16 @@ impl<S: Simd> Arithmetic for Vector<S> {
     #[inline(always)]
     fn products<const PAIRS: usize, const N: usize>(
         self,
-        weights: &[Pair; PAIRS],
+        weights: &[impl Widen; PAIRS],
         biases: &[i32; 16],
         inputs: [&[[i16; 2]; PAIRS]; N],
     ) -> [[i32; 16]; N] {
         let [low, high]: &[[i32; 8]; 2] = bytemuck::cast_ref(biases);
         let mut sums =
             [[i32x8::load_array_ref(self.0, low), i32x8::load_array_ref(self.0, high)]; N];
-        for (i, Pair([low, high])) in weights.iter().enumerate() {
-            let (low, high) = (self.load(low), self.load(high));
+        for (i, weights) in weights.iter().enumerate() {
+            let Pair([low, high]) = weights.widen();
+            let (low, high) = (self.load(&low), self.load(&high));
             for (sums, input) in sums.iter_mut().zip(inputs) {
                 let pair: i16x16<S> = i32x8::splat(self.0, bytemuck::cast(input[i])).bitcast();
                 sums[0] += pair.pairwise_dot_product(low);

@@ -43,6 +43,7 @@ struct Altered {
 
 /// What it takes to undo one stone.
 struct Step {
+    /// Boxed, so that undoing swaps it in without a copy.
     regions: Box<Regions>,
     digit: u32,
     lines: ArrayVec<Altered, MOST_LINES>,
@@ -194,8 +195,7 @@ impl<'a> Accumulator<'a> {
         let (at, direction) = line.indices();
         let code = self.tables[direction].codes[self.shapes[at][direction] as usize];
         line.code = std::mem::replace(&mut self.codes[at][direction], code);
-        for row in [self.vector(direction, line.code), self.vector(direction, code)]
-        {
+        for row in [self.vector(direction, line.code), self.vector(direction, code)] {
             prefetch(&row.0[0]);
             prefetch(&row.0[CHANNELS / 2]);
         }

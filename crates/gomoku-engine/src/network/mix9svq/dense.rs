@@ -1,13 +1,29 @@
 //! The dense layers of a mix9svq network.
 
 use crate::network::kernel::Arithmetic;
-use crate::network::layer::Pair;
+use crate::network::layer::{Pair, Widen};
 
-/// From `2 * PAIRS` inputs to `16 * BLOCKS` outputs. The file's 8-bit weights are widened: without
-/// VNNI, products of bytes take as many multiplications as products of 16-bit numbers.
+/// The weights stay bytes until they are used, so that all the layers fit the cache. Without VNNI,
+/// multiplying them as bytes would save no multiplication.
+#[derive(bytemuck::Zeroable)]
+#[repr(align(32))]
+struct BytePair([i8; 32]);
+
+impl Widen for BytePair {
+    #[inline(always)]
+    fn widen(&self) -> Pair {
+        let mut wide = Pair::default();
+        for (wide, &byte) in wide.0.as_flattened_mut().iter_mut().zip(&self.0) {
+            *wide = byte.into();
+        }
+        wide
+    }
+}
+
+/// From `2 * PAIRS` inputs to `16 * BLOCKS` outputs.
 #[derive(bytemuck::Zeroable)]
 pub struct Dense<const PAIRS: usize, const BLOCKS: usize> {
-    weights: [[Pair; PAIRS]; BLOCKS],
+    weights: [[BytePair; PAIRS]; BLOCKS],
     biases: [[i32; 16]; BLOCKS],
 }
 
@@ -16,8 +32,8 @@ impl<const PAIRS: usize, const BLOCKS: usize> Dense<PAIRS, BLOCKS> {
         let (block, lane) = (output / 16, output % 16);
         self.biases[block][lane] = bias;
         for (input, &weight) in weights.iter().enumerate() {
-            let pair = self.weights[block][input / 2].0.as_flattened_mut();
-            pair[2 * lane + input % 2] = weight.cast_signed().into();
+            let pair = &mut self.weights[block][input / 2].0;
+            pair[2 * lane + input % 2] = weight.cast_signed();
         }
     }
 
