@@ -4,6 +4,7 @@ import argparse
 import json
 import statistics
 import sys
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -24,19 +25,30 @@ def start_milliseconds(program: Path) -> float:
     return round(1000 * statistics.median(times), 1)
 
 
-def rate(searches: list[Search]) -> int:
+def rate(searches: Collection[Search]) -> int:
     seconds = sum(search.seconds for search in searches)
     if seconds == 0:
         raise BenchmarkError("no position took any time to search")
     return round(sum(search.nodes for search in searches) / seconds)
 
 
+def median_ratio(ours: dict[int, Search], theirs: dict[int, Search]) -> float | None:
+    """Over the positions that both searched. A few with freak counts can rule a ratio of totals."""
+    pairs = [(ours[number], theirs[number]) for number in ours.keys() & theirs.keys()]
+    ratios = [
+        (a.nodes / a.seconds) / (b.nodes / b.seconds)
+        for a, b in pairs
+        if a.seconds and b.seconds and b.nodes
+    ]
+    return round(statistics.median(ratios), 2) if ratios else None
+
+
 def measure(args: argparse.Namespace) -> dict[str, object]:
     positions = read_openings(args.openings, args.size)[: args.positions]
     programs = {"engine": args.engine, "peer": args.peer}
     greetings = {name: introduce(program) for name, program in programs.items()}
-    searches: dict[tuple[str, int], list[Search]] = {
-        (name, threads): [] for threads in THREAD_COUNTS for name in programs
+    searches: dict[tuple[str, int], dict[int, Search]] = {
+        (name, threads): {} for threads in THREAD_COUNTS for name in programs
     }
     with ExitStack() as stack:
         engines = {
@@ -51,12 +63,12 @@ def measure(args: argparse.Namespace) -> dict[str, object]:
             # A first search pays for tables and for the pages of the hash table.
             engine.search(args.rule, WARM_UP, args.seconds, threads)
         # Taking turns spreads any change in the machine's load evenly over all four.
-        for moves in positions:
+        for number, moves in enumerate(positions):
             for key, engine in engines.items():
                 if search := engine.search(args.rule, moves, args.seconds, threads=key[1]):
-                    searches[key].append(search)
+                    searches[key][number] = search
         peaks = {name: engines[name, THREAD_COUNTS[-1]].peak_memory() for name in programs}
-    rates = {key: rate(found) for key, found in searches.items()}
+    rates = {key: rate(found.values()) for key, found in searches.items()}
     report: dict[str, object] = {
         name: {
             "greeting": greetings[name],
@@ -68,6 +80,9 @@ def measure(args: argparse.Namespace) -> dict[str, object]:
         for name, program in programs.items()
     }
     report["engine_to_peer"] = {n: round(rates["engine", n] / rates["peer", n], 2) for n in (1, 2)}
+    report["median_engine_to_peer"] = {
+        n: median_ratio(searches["engine", n], searches["peer", n]) for n in THREAD_COUNTS
+    }
     return report
 
 
