@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use kifune_core::SearchKind;
 use kifune_gomoku::{Rule, Size};
 use kifune_gomoku_engine::training::duel::play_pair;
 use kifune_gomoku_engine::training::selfplay::Player;
@@ -19,6 +20,8 @@ struct Arguments {
     knobs: Vec<String>,
     #[arg(long)]
     net: Option<PathBuf>,
+    #[arg(long, default_value_t)]
+    search: SearchKind,
     #[arg(long, default_value_t)]
     rule: Rule,
     #[arg(long, default_value_t = 10_000)]
@@ -48,7 +51,7 @@ fn main() -> Result<()> {
         let signs: Vec<f64> =
             knobs.iter().map(|_| if random.random() { 1.0 } else { -1.0 }).collect();
         let player = |side: f64| {
-            let mut config = Config { network: network.clone(), ..Config::default() };
+            let mut config = Config { network: network.clone(), search: arguments.search, ..Config::default() };
             for (knob, sign) in knobs.iter().zip(&signs) {
                 let value = (knob.value + side * sign * knob.step) as i32;
                 if let Err(ParamError::OutOfRange(_, least, most)) =

@@ -12,6 +12,7 @@ mod mcts;
 mod network;
 #[cfg(test)]
 mod plain;
+mod pages;
 mod prefetch;
 mod reason;
 pub mod review;

@@ -34,11 +34,7 @@ impl Walker<'_, '_> {
     /// Adds all other legal moves to `moves`, each of which has a node.
     pub fn widen(&mut self, node: Node, moves: Moves) -> Result<(), Full> {
         self.drafts.clear();
-        self.drafts.extend(moves.iter().map(|e| Draft {
-            point: e.point(),
-            prior: 0.0,
-            child: e.child(),
-        }));
+        self.drafts.extend(moves.iter().map(|edge| Draft::untried(edge.point(), 0.0).inheriting(edge)));
         self.rate(*self.board.empty_points() - moves.iter().map(|edge| edge.point()).collect());
         self.draft_rated();
         self.tree.replace_moves(node, moves.id, &self.drafts, Rest::Nothing)
@@ -70,12 +66,12 @@ impl Walker<'_, '_> {
         if let Rest::Lose(_) = rest {
             others.truncate(self.job.lines.saturating_sub(self.drafts.len()));
         }
-        self.drafts.extend(others.into_iter().map(|point| Draft { point, prior: 0.0, child: 0 }));
+        self.drafts.extend(others.into_iter().map(|point| Draft::untried(point, 0.0)));
 
         let old = self.tree.moves(root);
         for edge in old.into_iter().flat_map(Moves::iter) {
             let drafts = self.drafts.iter_mut();
-            drafts.filter(|draft| draft.point == edge.point()).for_each(|d| d.child = edge.child());
+            drafts.filter(|draft| draft.point == edge.point()).for_each(|d| *d = d.inheriting(edge));
         }
         self.drafts.sort_by_key(|draft| draft.child == 0);
         self.tree.replace_moves(root, old.map_or(0, |moves| moves.id), &self.drafts, Rest::Nothing)
@@ -120,11 +116,7 @@ impl Walker<'_, '_> {
         let (start, highest) =
             (self.drafts.len(), self.rated.first().map_or(0, |entry| entry.logit));
         let scale = 100.0 / (ACTIVATION_UNIT * self.job.config.params.policy_temperature) as f32;
-        self.drafts.extend(self.rated.iter().map(|&Rated { point, logit }| Draft {
-            point,
-            prior: libm::expf((logit - highest) as f32 * scale),
-            child: 0,
-        }));
+        self.drafts.extend(self.rated.iter().map(|&Rated { point, logit }| Draft::untried(point, libm::expf((logit - highest) as f32 * scale))));
         let total: f32 = self.drafts[start..].iter().map(|draft| draft.prior).sum();
         self.drafts[start..].iter_mut().for_each(|draft| draft.prior /= total);
     }

@@ -1,6 +1,7 @@
 //! Monte Carlo tree search, guided by the network and the exact tactics.
 
 mod expansion;
+mod index;
 mod pruning;
 mod ranking;
 mod selection;

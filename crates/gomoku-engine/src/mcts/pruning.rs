@@ -4,16 +4,30 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kifune_gomoku::{ByColour, Colour, PointSet, Position};
+use kifune_gomoku::Position;
 
-use super::tree::{DRAW, Id, MOVES, NODE_WORDS, OWN_DRAW, OWN_WIN_RATE, Tree, WIN_RATE};
+use super::tree::{
+    CHILD, DRAW, EDGE_WORDS, Id, MOVES, NODE_WORDS, OWN_DRAW, OWN_WIN_RATE, Tree, UNDER_WAY, WIN_RATE,
+};
 
 const NODES_BETWEEN_CHECKS: usize = 512;
+/// No visit is under way during pruning, so that word of an old node can tell where its copy is.
+const COPY: usize = UNDER_WAY;
+
+/// The nodes that survive, in their new places.
+struct Survivors {
+    words: Vec<u32>,
+    nodes: Vec<Id>,
+    /// The old nodes whose moves are yet to be copied, by their visits.
+    frontier: BinaryHeap<(u32, Reverse<Id>, Id)>,
+}
 
 impl Tree {
-    /// Makes the node of `position` the root, or else empties the tree.
+    /// Makes the node of `position` the root, or else empties the tree. It never goes back, since
+    /// an earlier root's list may lack excluded moves.
     pub(super) fn move_root(&mut self, position: &Position) {
-        match self.position.as_ref().and_then(|old| self.find(old, position)) {
+        let key_from = |old| self.index.key_of_later(self.node(self.root).key(), old, position);
+        match self.position.as_ref().and_then(key_from).and_then(|key| self.find(key)) {
             Some(node) => self.root = node,
             None => self.clear(),
         }
@@ -24,71 +38,54 @@ impl Tree {
     /// its children keeps their verdict as its own. If `is_late`, less is kept.
     pub(super) fn prune(&mut self, is_late: impl Fn() -> bool) {
         let room = self.words.len() / 4;
-        let mut kept = Vec::with_capacity(room);
-        kept.push(0);
-        let root = self.copy_as_leaf(self.root, &mut kept);
-        let mut frontier = BinaryHeap::from([(0, Reverse(root), self.root)]);
+        let mut kept = Survivors { words: Vec::with_capacity(room), nodes: Vec::new(), frontier: BinaryHeap::new() };
+        kept.words.push(0);
+        let root = self.keep_as_leaf(self.root, &mut kept);
         for count in 1.. {
-            let Some((_, Reverse(copy), id)) = frontier.pop() else { break };
+            let Some((_, Reverse(copy), id)) = kept.frontier.pop() else { break };
             let node = self.node(id);
-            let Some(moves) = self.moves(node) else { continue };
-            let list_words = 1 + 2 * moves.iter().len();
+            let moves = self.moves(node).expect("a node of the frontier has moves");
+            let list_words = 1 + EDGE_WORDS * moves.iter().len();
             let needed = list_words + NODE_WORDS * self.children(moves).count();
-            if kept.len() + needed > room || (count % NODES_BETWEEN_CHECKS == 0 && is_late()) {
+            if kept.words.len() + needed > room || (count % NODES_BETWEEN_CHECKS == 0 && is_late()) {
                 break;
             }
-            let list = kept.len();
-            kept[copy as usize + MOVES] = list as Id;
+            let list = kept.words.len();
+            kept.words[copy as usize + MOVES] = list as Id;
             for word in [OWN_WIN_RATE, OWN_DRAW] {
-                kept[copy as usize + word] = node.0[word].load(Relaxed);
+                kept.words[copy as usize + word] = node.0[word].load(Relaxed);
             }
-            kept.extend(
+            kept.words.extend(
                 self.words[moves.id as usize..][..list_words].iter().map(|w| w.load(Relaxed)),
             );
-            for (i, (edge, child)) in self.children(moves).enumerate() {
-                let copy = self.copy_as_leaf(edge.child(), &mut kept);
-                kept[list + 2 + 2 * i] = copy;
-                if self.moves(child).is_some() {
-                    frontier.push((child.visits(), Reverse(copy), edge.child()));
-                }
+            for (i, (edge, _)) in self.children(moves).enumerate() {
+                let copy = self.keep_as_leaf(edge.child(), &mut kept);
+                kept.words[list + 1 + EDGE_WORDS * i + CHILD] = copy;
             }
         }
-        (*self.used.get_mut(), self.root) = (kept.len(), root);
-        self.words.iter_mut().zip(kept).for_each(|(word, value)| *word.get_mut() = value);
-    }
-
-    fn copy_as_leaf(&self, id: Id, kept: &mut Vec<u32>) -> Id {
-        let mut words = self.node(id).0.each_ref().map(|word| word.load(Relaxed));
-        (words[OWN_WIN_RATE], words[OWN_DRAW], words[MOVES]) = (words[WIN_RATE], words[DRAW], 0);
-        kept.extend(words);
-        (kept.len() - NODE_WORDS) as Id
-    }
-
-    fn find(&self, old: &Position, new: &Position) -> Option<Id> {
-        let frame =
-            |position: &Position| (position.rule(), position.size(), position.dead_points());
-        let follows =
-            frame(old) == frame(new) && old.stones().all(|(p, c)| new.stone(p) == Some(c));
-        let added = ByColour::from_fn(|colour| {
-            new.stones()
-                .filter(|&(p, c)| c == colour && old.stone(p).is_none())
-                .map(|s| s.0)
-                .collect()
-        });
-        follows.then(|| self.follow(self.root, old.to_move(), added, new.to_move())).flatten()
-    }
-
-    /// The most visited node among the orders in which the `added` stones could have come.
-    fn follow(&self, id: Id, mover: Colour, added: ByColour<PointSet>, last: Colour) -> Option<Id> {
-        if Colour::ALL.iter().all(|&colour| added[colour].is_empty()) {
-            return (mover == last).then_some(id);
+        (*self.used.get_mut(), self.root) = (kept.words.len(), root);
+        self.words.iter_mut().zip(kept.words).for_each(|(word, value)| *word.get_mut() = value);
+        self.index.clear();
+        for id in kept.nodes {
+            self.register(id);
         }
-        let edges = self.children(self.moves(self.node(id))?).map(|(edge, _)| edge);
-        let found = edges.filter(|edge| added[mover].contains(edge.point())).filter_map(|edge| {
-            let mut rest = added;
-            rest[mover].set(edge.point(), false);
-            self.follow(edge.child(), !mover, rest, last)
-        });
-        found.max_by_key(|&id| self.node(id).visits())
+    }
+
+    /// The place of the node's one copy.
+    fn keep_as_leaf(&self, id: Id, kept: &mut Survivors) -> Id {
+        let node = self.node(id);
+        let mut words = node.0.each_ref().map(|word| word.load(Relaxed));
+        if words[COPY] != 0 {
+            return words[COPY];
+        }
+        let copy = kept.words.len() as Id;
+        node.0[COPY].store(copy, Relaxed);
+        if words[MOVES] != 0 {
+            kept.frontier.push((node.visits(), Reverse(copy), id));
+        }
+        (words[OWN_WIN_RATE], words[OWN_DRAW], words[MOVES]) = (words[WIN_RATE], words[DRAW], 0);
+        kept.words.extend(words);
+        kept.nodes.push(copy);
+        copy
     }
 }

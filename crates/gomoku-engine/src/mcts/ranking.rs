@@ -29,24 +29,23 @@ impl Tree {
     pub(super) fn ranked(&self, params: &Params, node: Node) -> Vec<Edge<'_>> {
         let Some(moves) = self.moves(node) else { return Vec::new() };
         let open = self.children(moves).filter(|(_, child)| child.proof().is_none());
-        let most = open.map(|(_, child)| child.visits()).max().unwrap_or(0);
-        let merit = |child: Node| match (child.proof().map(one_ply_earlier), child.visits() as f32)
-        {
-            (Some(proof), _) if proof.is_win() => Merit::Wins(proof),
-            (Some(proof), _) if proof.is_loss() => Merit::Loses(proof),
-            (Some(_), _) => Merit::LowerBound(0.5),
-            (None, visits) if visits < (TRUSTED_SHARE * most as f32).max(1.0) => {
-                Merit::Visits(child.visits())
+        let most = open.map(|(edge, _)| edge.visits()).max().unwrap_or(0);
+        let merit = |edge: Edge, child: Node| match child.proof().map(one_ply_earlier) {
+            Some(proof) if proof.is_win() => Merit::Wins(proof),
+            Some(proof) if proof.is_loss() => Merit::Loses(proof),
+            Some(_) => Merit::LowerBound(0.5),
+            None if (edge.visits() as f32) < (TRUSTED_SHARE * most as f32).max(1.0) => {
+                Merit::Visits(edge.visits())
             }
-            (None, visits) => {
-                let Value { win_rate, variance, .. } = child.value();
+            None => {
+                let (Value { win_rate, variance, .. }, visits) = (child.value(), edge.visits() as f32);
                 let error = ((variance + IMAGINED_VARIANCE / visits) / visits).sqrt();
                 Merit::LowerBound(1.0 - win_rate - params.confidence as f32 / 100.0 * error)
             }
         };
         let mut edges: Vec<_> = moves
             .iter()
-            .map(|edge| (self.child(edge).map_or(Merit::Untried, merit), edge))
+            .map(|edge| (self.child(edge).map_or(Merit::Untried, |child| merit(edge, child)), edge))
             .collect();
         edges.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal));
         edges.into_iter().map(|(_, edge)| edge).collect()
@@ -67,7 +66,7 @@ impl Tree {
         });
         let estimate = Outlook { win_rate: value.win_rate.into(), draw: value.draw.into() }.score();
         let visits = Visits {
-            count: child.map_or(0, Node::visits).into(),
+            count: first.visits().into(),
             draw: value.draw,
             deviation: 2.0 * value.variance.sqrt(),
         };

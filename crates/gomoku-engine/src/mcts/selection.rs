@@ -47,7 +47,7 @@ impl Tree {
                 return Some(edge);
             }
             // A visit under way counts as a loss, which sends other threads elsewhere.
-            let (done, all) = (child.visits() as f32, (child.visits() + child.under_way()) as f32);
+            let (done, all) = (edge.visits() as f32, (edge.visits() + child.under_way()) as f32);
             let worth = (1.0 - child.value().win_rate) * if all > done { done / all } else { 1.0 };
             let priority = worth + urge * edge.prior() / (1.0 + all);
             if priority > highest {
@@ -59,7 +59,7 @@ impl Tree {
         best.filter(|_| is_open)
     }
 
-    /// Makes a node's value the mean of its children's, weighted by their visits. A move that is
+    /// Makes a node's value the mean of its children's, weighted by its edges' visits. A move that is
     /// proven to lose weighs one visit, so the hopes that it had raised are forgotten at once.
     #[inline]
     pub(super) fn update(&self, node: Node) {
@@ -73,7 +73,7 @@ impl Tree {
         };
         let (mut own_visits, mut lost_prior) = (node.visits(), 0.0);
         for (edge, child) in self.children(moves) {
-            let (visits, value) = (child.visits(), child.value());
+            let (visits, value) = (edge.visits(), child.value());
             let is_lost = child.proof().is_some_and(Score::is_win);
             add(if is_lost { 1 } else { visits }, 1.0 - value.win_rate, value);
             lost_prior += if is_lost { edge.prior() } else { 0.0 };

@@ -76,7 +76,8 @@ fn plant(job: &Job, tree: &mut Tree, cursor: &mut Cursor) {
     tree.move_root(job.position);
     if tree.root == 0 {
         let own = cursor.evaluator.outlook(&cursor.board);
-        tree.root = tree.add_node(own.into(), None).expect("an empty tree has room");
+        let root = tree.add_node(0, own.into(), None).expect("an empty tree has room");
+        tree.root = tree.register(root);
     }
     while Walker::new(job, tree, cursor).expand_root(tree.node(tree.root)).is_err() {
         tree.prune(|| job.stop.is_stopped());
@@ -166,7 +167,7 @@ impl Team<'_> {
         self.budget.is_some_and(|budget| self.job.start.elapsed() >= budget.optimum) && {
             let ranked = tree.ranked(&self.job.config.params, tree.node(tree.root));
             let open = |&edge: &Edge| tree.child(edge).filter(|child| child.proof().is_none());
-            let visits = |edge: &Edge| open(edge).map_or(0, Node::visits);
+            let visits = |edge: &Edge| open(edge).map_or(0, |_| edge.visits());
             ranked.iter().all(|edge| visits(edge) <= visits(&ranked[0]))
         }
     }

@@ -1,5 +1,8 @@
 //! The search tree: nodes and move lists in one block of atomic words, which threads share
 //! without locks. Nothing is freed one by one; `prune` makes room.
+//!
+//! A position has one node however it was reached, so a node can have several parents. Each edge
+//! counts its own visits. Moves only add stones, so no line comes back to a node.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
@@ -7,7 +10,9 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use kifune_core::Score;
 use kifune_gomoku::{Point, Position};
 
+use super::index::{Index, Key};
 use crate::network::Outlook;
+use crate::pages::Pages;
 
 /// A place in the tree's words. Place 0 is never used, so it can stand for none.
 pub type Id = u32;
@@ -18,10 +23,10 @@ const PRIOR_UNIT: f32 = u16::MAX as f32;
 /// Keeps a stored proof away from 0.
 const PROOF_OFFSET: i32 = 1 << 16;
 
-pub const NODE_WORDS: usize = 10;
+pub const NODE_WORDS: usize = 12;
 const VISITS: usize = 0;
 /// Visits that have passed through and not yet come back.
-const UNDER_WAY: usize = 1;
+pub const UNDER_WAY: usize = 1;
 pub const WIN_RATE: usize = 2;
 pub const DRAW: usize = 3;
 const VARIANCE: usize = 4;
@@ -32,12 +37,20 @@ pub const OWN_DRAW: usize = 6;
 const LOST_PRIOR: usize = 7;
 const PROOF: usize = 8;
 pub const MOVES: usize = 9;
+/// Two words, the low one first.
+const KEY: usize = 10;
+
+pub const EDGE_WORDS: usize = 3;
+const PRIOR_AND_POINT: usize = 0;
+pub const CHILD: usize = 1;
+const EDGE_VISITS: usize = 2;
 
 #[derive(Debug)]
 pub struct Full;
 
 pub struct Tree {
-    pub(super) words: Box<[AtomicU32]>,
+    pub(super) words: Pages<AtomicU32>,
+    pub(super) index: Index,
     pub(super) used: AtomicUsize,
     pub(super) root: Id,
     /// The root's, if there is one.
@@ -71,16 +84,16 @@ pub enum Rest {
 #[derive(Clone, Copy)]
 pub struct Node<'a>(pub(super) &'a [AtomicU32; NODE_WORDS]);
 
-/// The point and prior of a move, then its node.
+/// A move.
 #[derive(Clone, Copy)]
-pub struct Edge<'a>(pub(super) &'a [AtomicU32; 2]);
+pub struct Edge<'a>(pub(super) &'a [AtomicU32; EDGE_WORDS]);
 
 /// Those with a node come first, and the others follow from likely to unlikely.
 #[derive(Clone, Copy)]
 pub struct Moves<'a> {
     pub id: Id,
     pub rest: Rest,
-    edges: &'a [[AtomicU32; 2]],
+    edges: &'a [[AtomicU32; EDGE_WORDS]],
 }
 
 /// An edge that is not in the tree yet.
@@ -89,18 +102,32 @@ pub struct Draft {
     pub point: Point,
     pub prior: f32,
     pub child: Id,
+    pub visits: u32,
+}
+
+impl Draft {
+    pub fn untried(point: Point, prior: f32) -> Draft {
+        Draft { point, prior, child: 0, visits: 0 }
+    }
+
+    /// Takes over what the visits have made of `edge`.
+    pub fn inheriting(self, edge: Edge) -> Draft {
+        Draft { child: edge.child(), visits: edge.visits(), ..self }
+    }
 }
 
 impl Tree {
-    /// A fifth of `bytes` is left for pruning. `None` if the system has no such memory.
+    /// Of `bytes`, 8 parts go to the words, 1 to the index and 2 are left for pruning. `None` if
+    /// the system has no such memory.
     pub fn new(bytes: usize) -> Option<Tree> {
-        let words = (bytes / 5).clamp(LEAST_WORDS, Id::MAX as usize);
-        let words = bytemuck::try_zeroed_slice_box(words).ok()?;
-        Some(Tree { words, used: AtomicUsize::new(1), root: 0, position: None })
+        let words = (bytes / 11 * 8 / size_of::<Id>()).clamp(LEAST_WORDS, Id::MAX as usize);
+        let (words, index) = (Pages::new(words)?, Index::new(words / 8)?);
+        Some(Tree { words, index, used: AtomicUsize::new(1), root: 0, position: None })
     }
 
     pub fn clear(&mut self) {
         (*self.used.get_mut(), self.root, self.position) = (1, 0, None);
+        self.index.clear();
     }
 
     #[inline]
@@ -122,7 +149,7 @@ impl Tree {
             1 => Rest::Nothing,
             plies => Rest::Lose(plies as u8),
         };
-        let edges = self.words[id as usize + 1..][..2 * (header & 0xffff) as usize].as_chunks().0;
+        let edges = &self.words[id as usize + 1..].as_chunks().0[..(header & 0xffff) as usize];
         Some(Moves { id, rest, edges })
     }
 
@@ -135,10 +162,13 @@ impl Tree {
         moves.iter().map_while(|edge| Some((edge, self.child(edge)?)))
     }
 
-    pub(super) fn add_node(&self, own: Value, proof: Option<Score>) -> Result<Id, Full> {
+    /// The node is not yet in the index.
+    pub(super) fn add_node(&self, key: Key, own: Value, proof: Option<Score>) -> Result<Id, Full> {
         let id = self.allocate(NODE_WORDS)?;
         let node = self.node(id);
         node.0.iter().for_each(|word| word.store(0, Relaxed));
+        node.0[KEY].store(key as u32, Relaxed);
+        node.0[KEY + 1].store((key >> 32) as u32, Relaxed);
         node.set(OWN_WIN_RATE, own.win_rate);
         node.set(OWN_DRAW, own.draw);
         node.set_value(own, 0.0);
@@ -154,14 +184,14 @@ impl Tree {
         drafts: &[Draft],
         rest: Rest,
     ) -> Result<(), Full> {
-        let id = self.allocate(1 + 2 * drafts.len())?;
+        let id = self.allocate(1 + EDGE_WORDS * drafts.len())?;
         let code = match rest {
             Rest::Unexamined => 0,
             Rest::Nothing => 1,
             Rest::Lose(plies) => u32::from(plies),
         };
         let edge =
-            |d: &Draft| [((d.prior * PRIOR_UNIT) as u32) << 16 | d.point.index() as u32, d.child];
+            |d: &Draft| [((d.prior * PRIOR_UNIT) as u32) << 16 | d.point.index() as u32, d.child, d.visits];
         let words =
             [code << 16 | drafts.len() as u32].into_iter().chain(drafts.iter().flat_map(edge));
         words.zip(&self.words[id as usize..]).for_each(|(value, word)| word.store(value, Relaxed));
@@ -176,6 +206,12 @@ impl Tree {
 }
 
 impl Node<'_> {
+    #[inline]
+    pub fn key(self) -> Key {
+        Key::from(self.0[KEY + 1].load(Relaxed)) << 32 | Key::from(self.0[KEY].load(Relaxed))
+    }
+
+    /// Through all of its parents.
     #[inline]
     pub fn visits(self) -> u32 {
         self.0[VISITS].load(Relaxed)
@@ -257,22 +293,31 @@ impl Node<'_> {
 impl Edge<'_> {
     #[inline]
     pub fn point(self) -> Point {
-        Point::from_index(self.0[0].load(Relaxed) as usize)
+        Point::from_index(self.0[PRIOR_AND_POINT].load(Relaxed) as usize)
     }
 
     #[inline]
     pub fn prior(self) -> f32 {
-        f32::from((self.0[0].load(Relaxed) >> 16) as u16) * (1.0 / PRIOR_UNIT)
+        f32::from((self.0[PRIOR_AND_POINT].load(Relaxed) >> 16) as u16) * (1.0 / PRIOR_UNIT)
     }
 
     #[inline]
     pub fn child(self) -> Id {
-        self.0[1].load(Acquire)
+        self.0[CHILD].load(Acquire)
     }
 
-    /// The edge's node from now on: `child`, or that of a quicker thread.
-    pub fn adopt(self, child: Id) -> Id {
-        self.0[1].compare_exchange(0, child, Release, Acquire).err().unwrap_or(child)
+    pub fn link(self, child: Id) {
+        self.0[CHILD].store(child, Release);
+    }
+
+    #[inline]
+    pub fn visits(self) -> u32 {
+        self.0[EDGE_VISITS].load(Relaxed)
+    }
+
+    #[inline]
+    pub fn add_visits(self, visits: u32) {
+        self.0[EDGE_VISITS].fetch_add(visits, Relaxed);
     }
 }
 

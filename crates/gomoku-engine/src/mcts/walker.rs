@@ -4,7 +4,8 @@ use kifune_core::Score;
 use kifune_gomoku::patterns::{Board, Threat};
 use kifune_gomoku::{Point, PointSet};
 
-use super::tree::{Draft, Edge, Full, Node, Rest, Tree, Value};
+use super::index::Key;
+use super::tree::{Draft, Edge, Full, Id, Node, Rest, Tree, Value};
 use crate::network::{Evaluator, Outlook, Rated};
 use crate::search::Job;
 use crate::tactics::vcf::Vcf;
@@ -83,29 +84,25 @@ impl<'a, 'j> Walker<'a, 'j> {
     fn follow(&mut self, parent: Node, edge: Edge<'a>, most: u32) -> (u32, bool) {
         self.line.push(edge.point());
         self.longest_line = self.longest_line.max(self.line.len());
-        let found = self
-            .tree
-            .child(edge)
-            .map_or_else(|| self.create(parent, edge), |node| Ok((node, false)));
-        let outcome = match found {
-            Ok((node, is_valued)) if is_valued || node.proof().is_some() => {
-                node.add_visits(1);
-                (1, node.proof().is_some())
+        let params = &self.job.config.params;
+        let burst = |visits: u32| {
+            (1 + u64::from(visits) * params.burst_share as u64 / 100).min(most.into()) as u32
+        };
+        let (visits, node) = match self.reach(parent, edge) {
+            Ok(node) if node.proof().is_some() => (1, Some(node)),
+            // The node is new, or other orders of the moves have done this visit's work already.
+            Ok(node) if node.visits() > edge.visits() => {
+                (burst(edge.visits()).min(node.visits().saturating_sub(edge.visits()).max(1)), Some(node))
             }
-            Ok((node, _)) => {
-                let share = u64::from(node.visits()) * self.job.config.params.burst_share as u64;
-                (
-                    self.explore(node, (1 + share / 100).min(most.into()) as u32),
-                    node.proof().is_some(),
-                )
-            }
+            Ok(node) => (self.explore(node, burst(edge.visits())), Some(node)),
             Err(Full) => {
                 self.is_full = true;
-                (0, false)
+                (0, None)
             }
         };
+        edge.add_visits(visits);
         self.line.pop();
-        outcome
+        (visits, node.and_then(Node::proof).is_some())
     }
 
     fn explore(&mut self, node: Node<'a>, wanted: u32) -> u32 {
@@ -148,24 +145,37 @@ impl<'a, 'j> Walker<'a, 'j> {
         }
     }
 
-    /// The node of `edge`, and whether it has a value of its own.
-    fn create(&mut self, parent: Node, edge: Edge<'a>) -> Result<(Node<'a>, bool), Full> {
-        let judgement = self.judge(edge.point());
-        let parent = parent.value();
-        let inherited = Value { win_rate: 1.0 - parent.win_rate, ..parent };
-        let id = match judgement {
-            Judgement::Proven(proof) => {
-                self.tree.add_node(Outlook::of_proof(proof).into(), Some(proof))?
-            }
-            Judgement::Forced => self.tree.add_node(inherited, None)?,
-            Judgement::Estimated(outlook) => self.tree.add_node(outlook.into(), None)?,
-        };
-        // Most nodes get no second visit, but a large network is costly to bring back to one.
-        let is_large = !matches!(self.evaluator, Evaluator::Lines(_));
-        if is_large && matches!(judgement, Judgement::Estimated(_)) {
-            self.expand(self.tree.node(id))?;
+    /// The node of `edge`, which is the last move of the line.
+    #[inline]
+    fn reach(&mut self, parent: Node, edge: Edge<'a>) -> Result<Node<'a>, Full> {
+        if let Some(node) = self.tree.child(edge) {
+            return Ok(node);
         }
-        Ok((self.tree.node(edge.adopt(id)), !matches!(judgement, Judgement::Forced)))
+        let starter = self.job.position.to_move();
+        let mover = if self.line.len().is_multiple_of(2) { !starter } else { starter };
+        let key = self.tree.index.key_after(parent.key(), mover, edge.point());
+        let id = self.tree.find(key).map_or_else(|| self.create(parent, edge.point(), key), Ok)?;
+        edge.link(id);
+        Ok(self.tree.node(id))
+    }
+
+    /// A node with a value of its own starts with one visit.
+    fn create(&mut self, parent: Node, last: Point, key: Key) -> Result<Id, Full> {
+        let judgement = self.judge(last);
+        let (own, proof) = match judgement {
+            Judgement::Proven(proof) => (Outlook::of_proof(proof).into(), Some(proof)),
+            Judgement::Forced => (Value { win_rate: 1.0 - parent.value().win_rate, ..parent.value() }, None),
+            Judgement::Estimated(outlook) => (outlook.into(), None),
+        };
+        let id = self.tree.add_node(key, own, proof)?;
+        if let Judgement::Estimated(_) = judgement {
+            self.tree.node(id).add_visits(1);
+            // Most nodes get no second visit, but a large network is costly to bring back to one.
+            if !matches!(self.evaluator, Evaluator::Lines(_)) {
+                self.expand(self.tree.node(id))?;
+            }
+        }
+        Ok(self.tree.register(id))
     }
 
     fn judge(&mut self, last: Point) -> Judgement {

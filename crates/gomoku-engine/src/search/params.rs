@@ -111,11 +111,11 @@ params! {
     /// What each doubling of a much visited node's visits adds to that.
     exploration_growth = 12 in 0..=200;
     /// Percent taken off an untried move's win rate once the likely moves have been tried.
-    first_play_doubt = 12 in 0..=100;
+    first_play_doubt = 8 in 0..=100;
     /// The visits that a node gets in a row, as a percentage of those that it has had.
-    burst_share = 25 in 0..=100;
+    burst_share = 100 in 0..=400;
     /// Above 100, the priors are flatter than the policy.
-    policy_temperature = 100 in 20..=1_000;
+    policy_temperature = 170 in 20..=1_000;
     /// Hundredths of a standard error by which a move's lower bound lies below its win rate.
-    confidence = 250 in 0..=2_000;
+    confidence = 170 in 0..=2_000;
 }

@@ -6,6 +6,7 @@ use kifune_core::Score;
 use kifune_gomoku::Point;
 
 use super::depth::Depth;
+use crate::pages::Pages;
 use crate::prefetch::prefetch;
 
 const CACHE_LINE: usize = 64;
@@ -35,29 +36,22 @@ pub(super) struct Entry {
 }
 
 pub struct Table {
-    words: Box<[AtomicU64]>,
+    /// One bucket more than there are, so that each can start on a cache line.
+    words: Pages<AtomicU64>,
     buckets: usize,
-    /// Words to skip so that each bucket is one cache line.
-    padding: usize,
     age: u64,
 }
 
 impl Table {
-    /// `None` if the memory is not to be had. Pages are claimed as they are first used.
+    /// `None` if the memory is not to be had.
     pub fn new(bytes: usize) -> Option<Table> {
         let buckets = (bytes / CACHE_LINE).max(1);
-        let words: Box<[AtomicU64]> =
-            bytemuck::try_zeroed_slice_box((buckets + 1) * 2 * WAYS).ok()?;
-        let padding = words.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<u64>();
-        Some(Table { words, buckets, padding, age: 0 })
+        Some(Table { words: Pages::new((buckets + 1) * 2 * WAYS)?, buckets, age: 0 })
     }
 
     pub fn clear(&mut self) {
-        // Fresh zero pages cost nothing, where wiping would claim every page of the table.
-        match Table::new(self.buckets * CACHE_LINE) {
-            Some(fresh) => *self = fresh,
-            None => self.words.fill_with(AtomicU64::default),
-        }
+        self.words.wipe();
+        self.age = 0;
     }
 
     /// Makes what is stored so far the first to be replaced.
@@ -114,7 +108,8 @@ impl Table {
     #[inline]
     fn bucket(&self, key: u64) -> &[Slot] {
         let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
-        self.words[self.padding + index * 2 * WAYS..][..2 * WAYS].as_chunks().0
+        let padding = self.words.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<u64>();
+        self.words[padding + index * 2 * WAYS..][..2 * WAYS].as_chunks().0
     }
 }
 
