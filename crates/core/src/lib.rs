@@ -10,6 +10,8 @@ mod search_kind;
 pub use analysis::{Analysis, Line, Progress, Visits};
 pub use colour::{ByColour, Colour, Outcome};
 pub use limits::{Clock, Limits, StopFlag};
-pub use mark::{Mark, Swing, turning_point};
+pub use mark::Mark;
+#[doc(hidden)]
+pub use mark::{Swing, turning_point};
 pub use score::Score;
 pub use search_kind::{SearchKind, UnknownSearch};

@@ -51,7 +51,8 @@ fn main() -> Result<()> {
         let signs: Vec<f64> =
             knobs.iter().map(|_| if random.random() { 1.0 } else { -1.0 }).collect();
         let player = |side: f64| {
-            let mut config = Config { network: network.clone(), search: arguments.search, ..Config::default() };
+            let mut config =
+                Config { network: network.clone(), search: arguments.search, ..Config::default() };
             for (knob, sign) in knobs.iter().zip(&signs) {
                 let value = (knob.value + side * sign * knob.step) as i32;
                 if let Err(ParamError::OutOfRange(_, least, most)) =

@@ -6,6 +6,7 @@ use kifune_gomoku::patterns::{Board, Threat};
 use kifune_gomoku::{Move, Outcome, Point, PointSet, Position, Rule, Size};
 
 use crate::mcts::{self, Tree};
+use crate::search::clock::Budget;
 use crate::search::table::Table;
 use crate::search::{self, Job};
 use crate::tactics::{defences, is_foul};
@@ -13,6 +14,9 @@ use crate::{Config, ConfigError, Level, UnsupportedGame, learner};
 
 /// No wait for a person, yet enough to report a true score.
 const HURRIED_TIME: Duration = Duration::from_millis(300);
+/// A search that is allowed this much can afford to claim all of its memory at once.
+const LONG_TIME: Duration = Duration::from_millis(500);
+const LONG_NODES: u64 = 500_000;
 
 /// What to search for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -146,6 +150,10 @@ impl Engine {
         if is_forced && request.hurry {
             limits.move_time = limits.move_time.map(|time| time.min(HURRIED_TIME));
         }
+        if is_long(&limits, empty.len()) {
+            self.table.expect_full_use();
+            self.tree.iter_mut().for_each(Tree::expect_full_use);
+        }
         self.table.start_search();
         let job = Job {
             position,
@@ -178,6 +186,12 @@ impl Engine {
         }
         Ok(analysis)
     }
+}
+
+fn is_long(limits: &Limits, empty_points: usize) -> bool {
+    limits.depth.is_none()
+        && limits.nodes.is_none_or(|nodes| nodes >= LONG_NODES)
+        && Budget::new(limits, empty_points).is_none_or(|budget| budget.maximum >= LONG_TIME)
 }
 
 fn forced_pass(board: &Board, start: Instant) -> Analysis<Move> {

@@ -10,9 +10,9 @@ mod learner;
 mod level;
 mod mcts;
 mod network;
+mod pages;
 #[cfg(test)]
 mod plain;
-mod pages;
 mod prefetch;
 mod reason;
 pub mod review;

@@ -4,19 +4,32 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 
-pub struct Pages<T>(Box<[T]>);
+/// Large pages are cleared when first touched, which for this much can take 0.15 s in a virtual machine.
+const MOST_LARGE_BYTES: usize = 256 << 20;
+
+pub struct Pages<T> {
+    items: Box<[T]>,
+    is_in_full_use: bool,
+}
 
 impl<T: Zeroable> Pages<T> {
     /// `None` if the memory is not to be had. Pages are claimed as they are first used.
     pub fn new(len: usize) -> Option<Pages<T>> {
-        let mut items = bytemuck::try_zeroed_slice_box(len).ok()?;
-        ask_for_large_pages(&mut items);
-        Some(Pages(items))
+        Some(Pages { items: bytemuck::try_zeroed_slice_box(len).ok()?, is_in_full_use: false })
+    }
+
+    /// From now on the pages are large and are kept. Claiming small ones afresh takes a tenth of a
+    /// short game, and halts the other threads too.
+    pub fn expect_full_use(&mut self) {
+        if !self.is_in_full_use && size_of_val(&*self.items) <= MOST_LARGE_BYTES {
+            self.is_in_full_use = true;
+            ask_for_large_pages(&mut self.items);
+        }
     }
 
     pub fn wipe(&mut self) {
-        // Fresh pages cost nothing, where writing zeros would claim every page.
-        match Pages::new(self.len()) {
+        // Fresh pages cost nothing, where writing zeros claims every page.
+        match (!self.is_in_full_use).then(|| Pages::new(self.len())).flatten() {
             Some(fresh) => *self = fresh,
             None => bytemuck::fill_zeroes(self),
         }
@@ -28,29 +41,26 @@ impl<T> Deref for Pages<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        &self.0
+        &self.items
     }
 }
 
 impl<T> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.0
+        &mut self.items
     }
 }
 
-/// Claiming small pages one by one takes a tenth of a short game, and halts the other threads too.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn ask_for_large_pages<T>(items: &mut [T]) {
     use rustix::mm::{Advice, madvise};
 
     const LARGE_PAGE: usize = 2 << 20;
-    /// A search clears every page of a table in its first moments, between two looks at the clock.
-    const MOST_BYTES: usize = 256 << 20;
 
     let (start, bytes) = (items.as_mut_ptr().cast::<u8>(), size_of_val(items));
     let skipped = start.align_offset(LARGE_PAGE);
-    let whole = bytes.saturating_sub(skipped).min(MOST_BYTES) / LARGE_PAGE * LARGE_PAGE;
+    let whole = bytes.saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
     if whole > 0 {
         // SAFETY: the range lies within `items`, and this advice changes none of its contents.
         // A system that refuses it is only slower.
@@ -60,3 +70,24 @@ fn ask_for_large_pages<T>(items: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 fn ask_for_large_pages<T>(_: &mut [T]) {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_and_large_blocks_are_zero_when_new_and_after_a_wipe() {
+        for len in [1, 1 << 20] {
+            let mut pages = Pages::<u64>::new(len).unwrap();
+            for round in 0..3 {
+                if round == 1 {
+                    pages.expect_full_use();
+                }
+                assert_eq!(*pages, vec![0; len]);
+                pages.fill(7);
+                pages.wipe();
+            }
+        }
+        assert!(Pages::<u64>::new(usize::MAX / 16).is_none());
+    }
+}

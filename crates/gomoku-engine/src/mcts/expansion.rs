@@ -34,7 +34,8 @@ impl Walker<'_, '_> {
     /// Adds all other legal moves to `moves`, each of which has a node.
     pub fn widen(&mut self, node: Node, moves: Moves) -> Result<(), Full> {
         self.drafts.clear();
-        self.drafts.extend(moves.iter().map(|edge| Draft::untried(edge.point(), 0.0).inheriting(edge)));
+        self.drafts
+            .extend(moves.iter().map(|edge| Draft::untried(edge.point(), 0.0).inheriting(edge)));
         self.rate(*self.board.empty_points() - moves.iter().map(|edge| edge.point()).collect());
         self.draft_rated();
         self.tree.replace_moves(node, moves.id, &self.drafts, Rest::Nothing)
@@ -71,7 +72,9 @@ impl Walker<'_, '_> {
         let old = self.tree.moves(root);
         for edge in old.into_iter().flat_map(Moves::iter) {
             let drafts = self.drafts.iter_mut();
-            drafts.filter(|draft| draft.point == edge.point()).for_each(|d| *d = d.inheriting(edge));
+            drafts
+                .filter(|draft| draft.point == edge.point())
+                .for_each(|d| *d = d.inheriting(edge));
         }
         self.drafts.sort_by_key(|draft| draft.child == 0);
         self.tree.replace_moves(root, old.map_or(0, |moves| moves.id), &self.drafts, Rest::Nothing)
@@ -116,7 +119,9 @@ impl Walker<'_, '_> {
         let (start, highest) =
             (self.drafts.len(), self.rated.first().map_or(0, |entry| entry.logit));
         let scale = 100.0 / (ACTIVATION_UNIT * self.job.config.params.policy_temperature) as f32;
-        self.drafts.extend(self.rated.iter().map(|&Rated { point, logit }| Draft::untried(point, libm::expf((logit - highest) as f32 * scale))));
+        self.drafts.extend(self.rated.iter().map(|&Rated { point, logit }| {
+            Draft::untried(point, libm::expf((logit - highest) as f32 * scale))
+        }));
         let total: f32 = self.drafts[start..].iter().map(|draft| draft.prior).sum();
         self.drafts[start..].iter_mut().for_each(|draft| draft.prior /= total);
     }

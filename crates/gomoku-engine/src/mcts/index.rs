@@ -26,6 +26,10 @@ impl Index {
         Some(Index { slots: Pages::new(slots)?, stones: Box::new(stones) })
     }
 
+    pub fn expect_full_use(&mut self) {
+        self.slots.expect_full_use();
+    }
+
     pub fn clear(&mut self) {
         self.slots.wipe();
     }

@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use kifune_gomoku::Position;
 
 use super::tree::{
-    CHILD, DRAW, EDGE_WORDS, Id, MOVES, NODE_WORDS, OWN_DRAW, OWN_WIN_RATE, Tree, UNDER_WAY, WIN_RATE,
+    CHILD, DRAW, EDGE_WORDS, Id, MOVES, NODE_WORDS, OWN_DRAW, OWN_WIN_RATE, Tree, UNDER_WAY,
+    WIN_RATE,
 };
 
 const NODES_BETWEEN_CHECKS: usize = 512;
@@ -38,7 +39,11 @@ impl Tree {
     /// its children keeps their verdict as its own. If `is_late`, less is kept.
     pub(super) fn prune(&mut self, is_late: impl Fn() -> bool) {
         let room = self.words.len() / 4;
-        let mut kept = Survivors { words: Vec::with_capacity(room), nodes: Vec::new(), frontier: BinaryHeap::new() };
+        let mut kept = Survivors {
+            words: Vec::with_capacity(room),
+            nodes: Vec::new(),
+            frontier: BinaryHeap::new(),
+        };
         kept.words.push(0);
         let root = self.keep_as_leaf(self.root, &mut kept);
         for count in 1.. {
@@ -47,7 +52,8 @@ impl Tree {
             let moves = self.moves(node).expect("a node of the frontier has moves");
             let list_words = 1 + EDGE_WORDS * moves.iter().len();
             let needed = list_words + NODE_WORDS * self.children(moves).count();
-            if kept.words.len() + needed > room || (count % NODES_BETWEEN_CHECKS == 0 && is_late()) {
+            if kept.words.len() + needed > room || (count % NODES_BETWEEN_CHECKS == 0 && is_late())
+            {
                 break;
             }
             let list = kept.words.len();

@@ -38,7 +38,8 @@ impl Tree {
                 Merit::Visits(edge.visits())
             }
             None => {
-                let (Value { win_rate, variance, .. }, visits) = (child.value(), edge.visits() as f32);
+                let (Value { win_rate, variance, .. }, visits) =
+                    (child.value(), edge.visits() as f32);
                 let error = ((variance + IMAGINED_VARIANCE / visits) / visits).sqrt();
                 Merit::LowerBound(1.0 - win_rate - params.confidence as f32 / 100.0 * error)
             }

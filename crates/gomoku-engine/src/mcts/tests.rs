@@ -1,9 +1,15 @@
+use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use kifune_core::{Analysis, Limits, Score, SearchKind, StopFlag};
-use kifune_gomoku::{Move, Position, Rule, Size};
+use kifune_gomoku::patterns::Board;
+use kifune_gomoku::{Move, PointSet, Position, Rule, Size};
 
+use super::tree::{Id, Tree};
 use crate::network::random_convolutional;
+use crate::search::Job;
+use crate::search::table::Table;
 use crate::{Config, Engine, Request, SearchError};
 
 fn engine(config: Config) -> Engine {
@@ -32,6 +38,58 @@ fn a_full_tree_is_pruned_and_every_visit_is_still_made_and_counted() {
         assert_eq!(counts(&all).iter().sum::<u64>(), all.nodes);
         assert_eq!(all.lines.len(), 222);
     }
+}
+
+/// The nodes below `id` by the board's own hash, each with the number of edges that lead to it.
+fn census(tree: &Tree, id: Id, board: &mut Board, found: &mut HashMap<u64, (Id, usize)>) {
+    let (known, parents) = found.entry(board.hash()).or_insert((id, 0));
+    assert_eq!(*known, id, "a position has two nodes");
+    assert_eq!(tree.find(tree.node(id).key()), Some(id));
+    *parents += 1;
+    let Some(moves) = tree.moves(tree.node(id)).filter(|_| *parents == 1) else { return };
+    for (edge, _) in tree.children(moves) {
+        board.make(edge.point());
+        census(tree, edge.child(), board, found);
+        board.undo();
+    }
+}
+
+#[test]
+fn positions_and_nodes_pair_off_through_threads_pruning_and_reuse() {
+    for (threads, bytes) in [(1, 8 << 20), (1, 0), (3, 8 << 20), (3, 0)] {
+        let (config, table) = (Config { threads, ..Config::default() }, Table::new(0).unwrap());
+        let mut tree = Tree::new(bytes).unwrap();
+        let mut position = Position::from_moves(Rule::Renju, Size::STANDARD, "h8 i9 f6").unwrap();
+        for _ in 0..3 {
+            let job = Job {
+                position: &position,
+                config: &config,
+                table: &table,
+                limits: visits(6_000).limits,
+                lines: 1,
+                excluded: PointSet::EMPTY,
+                moves_at_once: false,
+                start: Instant::now(),
+                stop: &StopFlag::new(),
+            };
+            let best = super::run(&job, &mut tree, &mut |_| {}).best_move();
+            let mut found = HashMap::new();
+            census(&tree, tree.root, &mut Board::new(&position), &mut found);
+            let nodes: HashMap<Id, usize> = found.values().copied().collect();
+            assert_eq!(nodes.len(), found.len(), "a node stands for two positions");
+            assert!(nodes.values().any(|&parents| parents > 1));
+            position.play(best).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_subtree_is_found_in_any_order_of_its_moves_but_never_an_earlier_root() {
+    let mut engine = engine(Config::default());
+    let found = search(&mut engine, "h8 i9 f6", &visits(20_000));
+    let [a, b, c, ..] = found.lines[0].moves[..] else { panic!("{found:?}") };
+    assert!(counts(&search(&mut engine, &format!("h8 i9 f6 {c} {b} {a}"), &visits(1)))[0] > 10);
+    assert_eq!(counts(&search(&mut engine, "h8 i9 f6", &visits(1))), [1]);
 }
 
 #[test]

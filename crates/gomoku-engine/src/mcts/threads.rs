@@ -14,8 +14,10 @@ use super::walker::{Cursor, Walker};
 use crate::search::clock::Budget;
 use crate::search::{Finish, Job, STACK_BYTES, proof_line};
 
-/// The most visits between looks at the clock: about a millisecond.
-const LONGEST_BURST: u64 = 64;
+/// The visits between looks at the clock, which are a few milliseconds at most: one for so many
+/// that the search has made, within these bounds.
+const BURST_RATIO: u64 = 64;
+const BURSTS: (u64, u64) = (64, 256);
 /// Progress is reported whenever the visits have doubled from this, and at least this often.
 const FIRST_REPORT: u64 = 64;
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);
@@ -124,8 +126,8 @@ impl Team<'_> {
             else {
                 return self.finished.stop();
             };
-            let claimed =
-                self.claim_visits(if walker.is_convolutional { 1 } else { LONGEST_BURST });
+            let burst = (self.visits.load(Relaxed) / BURST_RATIO).clamp(BURSTS.0, BURSTS.1);
+            let claimed = self.claim_visits(if walker.is_convolutional { 1 } else { burst });
             if claimed > 0 {
                 let made = walker.visit(edge, claimed as u32).into();
                 self.claimed.fetch_sub(claimed - made, Relaxed);

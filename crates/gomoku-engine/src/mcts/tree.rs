@@ -125,6 +125,11 @@ impl Tree {
         Some(Tree { words, index, used: AtomicUsize::new(1), root: 0, position: None })
     }
 
+    pub fn expect_full_use(&mut self) {
+        self.words.expect_full_use();
+        self.index.expect_full_use();
+    }
+
     pub fn clear(&mut self) {
         (*self.used.get_mut(), self.root, self.position) = (1, 0, None);
         self.index.clear();
@@ -190,8 +195,9 @@ impl Tree {
             Rest::Nothing => 1,
             Rest::Lose(plies) => u32::from(plies),
         };
-        let edge =
-            |d: &Draft| [((d.prior * PRIOR_UNIT) as u32) << 16 | d.point.index() as u32, d.child, d.visits];
+        let edge = |d: &Draft| {
+            [((d.prior * PRIOR_UNIT) as u32) << 16 | d.point.index() as u32, d.child, d.visits]
+        };
         let words =
             [code << 16 | drafts.len() as u32].into_iter().chain(drafts.iter().flat_map(edge));
         words.zip(&self.words[id as usize..]).for_each(|(value, word)| word.store(value, Relaxed));

@@ -78,31 +78,37 @@ impl<'a, 'j> Walker<'a, 'j> {
     }
 
     /// The visits made through `edge`, and whether its node is now proven.
-    ///
-    /// A much visited node gets several visits in a row. That hardly shifts its share, and spares
-    /// the way back to the root and down again, which costs more than the new position does.
     fn follow(&mut self, parent: Node, edge: Edge<'a>, most: u32) -> (u32, bool) {
         self.line.push(edge.point());
         self.longest_line = self.longest_line.max(self.line.len());
-        let params = &self.job.config.params;
-        let burst = |visits: u32| {
-            (1 + u64::from(visits) * params.burst_share as u64 / 100).min(most.into()) as u32
-        };
-        let (visits, node) = match self.reach(parent, edge) {
-            Ok(node) if node.proof().is_some() => (1, Some(node)),
-            // The node is new, or other orders of the moves have done this visit's work already.
-            Ok(node) if node.visits() > edge.visits() => {
-                (burst(edge.visits()).min(node.visits().saturating_sub(edge.visits()).max(1)), Some(node))
-            }
-            Ok(node) => (self.explore(node, burst(edge.visits())), Some(node)),
+        let outcome = match self.reach(parent, edge) {
+            Ok(node) => (self.spend(edge, node, most), node.proof().is_some()),
             Err(Full) => {
                 self.is_full = true;
-                (0, None)
+                (0, false)
             }
         };
-        edge.add_visits(visits);
+        edge.add_visits(outcome.0);
         self.line.pop();
-        (visits, node.and_then(Node::proof).is_some())
+        outcome
+    }
+
+    /// Gives `edge`, which leads to `node`, up to `most` visits in a row, and returns how many.
+    ///
+    /// A much visited edge gets several. That hardly shifts its share, and spares the way back to
+    /// the root and down again, which costs more than the new position does.
+    #[inline]
+    fn spend(&mut self, edge: Edge, node: Node<'a>, most: u32) -> u32 {
+        if node.proof().is_some() {
+            return 1;
+        }
+        let share = u64::from(edge.visits()) * self.job.config.params.burst_share as u64 / 100;
+        let burst = (1 + share).min(most.into()) as u32;
+        match node.visits().saturating_sub(edge.visits()) {
+            0 => self.explore(node, burst),
+            // The node is new, or other orders of the moves have done these visits' work already.
+            in_hand => burst.min(in_hand),
+        }
     }
 
     fn explore(&mut self, node: Node<'a>, wanted: u32) -> u32 {
@@ -164,14 +170,16 @@ impl<'a, 'j> Walker<'a, 'j> {
         let judgement = self.judge(last);
         let (own, proof) = match judgement {
             Judgement::Proven(proof) => (Outlook::of_proof(proof).into(), Some(proof)),
-            Judgement::Forced => (Value { win_rate: 1.0 - parent.value().win_rate, ..parent.value() }, None),
+            Judgement::Forced => {
+                (Value { win_rate: 1.0 - parent.value().win_rate, ..parent.value() }, None)
+            }
             Judgement::Estimated(outlook) => (outlook.into(), None),
         };
         let id = self.tree.add_node(key, own, proof)?;
         if let Judgement::Estimated(_) = judgement {
             self.tree.node(id).add_visits(1);
-            // Most nodes get no second visit, but a large network is costly to bring back to one.
-            if !matches!(self.evaluator, Evaluator::Lines(_)) {
+            // Most nodes get no second visit, but this network would have to start afresh for one.
+            if self.is_convolutional {
                 self.expand(self.tree.node(id))?;
             }
         }

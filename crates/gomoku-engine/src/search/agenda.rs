@@ -13,7 +13,6 @@ use super::worker::Worker;
 
 pub struct Agenda<'a> {
     pub picker: Picker,
-    /// `None` where the node is not worth sharing, or there is nobody to share it with.
     noticeboard: Option<&'a Noticeboard>,
     postponed: ArrayVec<Candidate, 8>,
     is_catching_up: bool,
@@ -22,8 +21,7 @@ pub struct Agenda<'a> {
 impl<'a> Agenda<'a> {
     #[inline]
     pub fn new(picker: Picker, worker: &Worker<'a>, node: &Node) -> Agenda<'a> {
-        let is_deep = node.depth.0 >= worker.params.share_depth;
-        let noticeboard = worker.noticeboard.filter(|_| is_deep);
+        let noticeboard = worker.noticeboard_for(node);
         Agenda { picker, noticeboard, postponed: ArrayVec::new(), is_catching_up: false }
     }
 

@@ -46,7 +46,7 @@ impl Worker<'_> {
 
     /// Hands in a whole iteration, and goes on from the deepest that any thread has finished.
     fn exchange(&mut self, lines: Vec<Line<Point>>) -> Vec<Line<Point>> {
-        let Some(noticeboard) = self.noticeboard else { return lines };
+        let Some(noticeboard) = &self.team.noticeboard else { return lines };
         if !self.is_stopped {
             noticeboard.post(self.root_depth, &lines);
         }

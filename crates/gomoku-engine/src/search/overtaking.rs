@@ -30,7 +30,7 @@ impl Worker<'_> {
         // A lone thread searches the principal variation anew. Several that did so would come to
         // different windows, and could use little of each other's work. A proof may still get shorter.
         let is_usable =
-            node.kind != Kind::Pv || (self.noticeboard.is_some() && !entry.score.is_proven());
+            node.kind != Kind::Pv || (self.team.noticeboard.is_some() && !entry.score.is_proven());
         is_usable && entry.settles(node.alpha, node.beta, node.depth)
     }
 
@@ -47,7 +47,7 @@ impl Worker<'_> {
     #[inline]
     pub(super) fn race(&mut self, node: Node, search: impl FnOnce(&mut Self) -> Score) -> Score {
         let ply = self.board.ply();
-        let is_watched = self.noticeboard.is_some() && node.depth.0 >= self.params.share_depth;
+        let is_watched = self.noticeboard_for(&node).is_some();
         if is_watched {
             self.lookout.watched.push(Watched { ply, key: self.board.hash(), node });
         }
@@ -65,7 +65,7 @@ impl Worker<'_> {
     /// Looks for a node of the present line that another thread has finished. If there is one, the
     /// caller must stop the search, which then unwinds to that node.
     pub(super) fn spot_overtaker(&mut self) -> bool {
-        let Some(noticeboard) = self.noticeboard else { return false };
+        let Some(noticeboard) = &self.team.noticeboard else { return false };
         if noticeboard.has_reached(self.root_depth) {
             return true;
         }

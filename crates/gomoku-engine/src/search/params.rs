@@ -112,7 +112,7 @@ params! {
     exploration_growth = 12 in 0..=200;
     /// Percent taken off an untried move's win rate once the likely moves have been tried.
     first_play_doubt = 8 in 0..=100;
-    /// The visits that a node gets in a row, as a percentage of those that it has had.
+    /// The visits that a move gets in a row, as a percentage of those that it has had.
     burst_share = 100 in 0..=400;
     /// Above 100, the priors are flatter than the policy.
     policy_temperature = 170 in 20..=1_000;

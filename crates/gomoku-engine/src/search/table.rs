@@ -54,6 +54,10 @@ impl Table {
         self.age = 0;
     }
 
+    pub fn expect_full_use(&mut self) {
+        self.words.expect_full_use();
+    }
+
     /// Makes what is stored so far the first to be replaced.
     pub fn start_search(&mut self) {
         self.age = (self.age + 1) % AGES;

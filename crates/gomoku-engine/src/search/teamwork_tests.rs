@@ -63,7 +63,7 @@ fn claims_change_the_order_of_the_moves_and_nothing_else() {
                 .map(|c| (c.rank, c.point))
                 .collect();
             for point in worker.board.empty_points().iter().filter(|_| random.random()) {
-                worker.noticeboard.unwrap().claim(worker.board.hash_after(point));
+                worker.team.noticeboard.as_ref().unwrap().claim(worker.board.hash_after(point));
             }
             let mut agenda = Agenda::new(Picker::new(None, None), worker, &node);
             let mut shared: Vec<_> = std::iter::from_fn(|| agenda.next(worker, &node, all_lose))

@@ -7,6 +7,7 @@ use kifune_gomoku::{Point, PointSet};
 
 use super::MAX_PLY;
 use super::history::History;
+use super::node::Node;
 use super::noticeboard::Noticeboard;
 use super::overtaking::Lookout;
 use super::params::Params;
@@ -17,7 +18,7 @@ use crate::tactics::stencil;
 /// Nodes between looks at the clock and the stop flag: well under a millisecond.
 const CHECK_INTERVAL: u64 = 256;
 /// Several threads also look at each other's results, which are worth less the later they are seen.
-const SHARED_CHECK_INTERVAL: u64 = 64;
+const SHARED_CHECK_INTERVAL: u64 = 24;
 
 /// What belongs to one ply of the current line.
 #[derive(Clone, Default)]
@@ -31,7 +32,6 @@ pub struct Frame {
 
 pub struct Worker<'a> {
     pub team: &'a Team<'a>,
-    pub noticeboard: Option<&'a Noticeboard>,
     pub lookout: Lookout,
     pub params: Params,
     pub board: Board,
@@ -64,7 +64,6 @@ impl<'a> Worker<'a> {
         frames[0].near.extend(open_centre);
         Worker {
             team,
-            noticeboard: team.noticeboard.as_ref(),
             lookout: Lookout::default(),
             params: job.config.params,
             evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board),
@@ -81,6 +80,12 @@ impl<'a> Worker<'a> {
             reported_nodes: 0,
             next_check: 0,
         }
+    }
+
+    /// `None` where `node` is not worth sharing, or there is nobody to share it with.
+    #[inline]
+    pub fn noticeboard_for(&self, node: &Node) -> Option<&'a Noticeboard> {
+        self.team.noticeboard.as_ref().filter(|_| node.depth.0 >= self.params.share_depth)
     }
 
     #[inline]
@@ -126,7 +131,7 @@ impl<'a> Worker<'a> {
         }
         let total = self.report_nodes();
         let nodes_left = self.team.job.limits.nodes.unwrap_or(u64::MAX).saturating_sub(total);
-        let interval = match self.noticeboard {
+        let interval = match self.team.noticeboard {
             _ if self.team.job.config.network.is_convolutional() => 1,
             Some(_) => SHARED_CHECK_INTERVAL,
             None => CHECK_INTERVAL,

@@ -22,7 +22,7 @@ const MOST_LINES: usize = 4 * (2 * REACH as usize + 1);
 const LOOKAHEAD: usize = 6;
 
 /// The sum of the cells in each ninth of the board, and in the margin.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(align(64))]
 pub struct Regions(pub [[i32; CHANNELS]; REGIONS + 1]);
 
@@ -77,7 +77,7 @@ impl<'a> Accumulator<'a> {
         let size = board.size();
         let mut made = Accumulator {
             model,
-            regions: Box::new(Regions([[0; CHANNELS]; REGIONS + 1])),
+            regions: bytemuck::zeroed_box(),
             tables: [0, 0, 1, 1].map(|book| model.codebooks[book].tables()),
             viewer,
             size,
@@ -288,7 +288,7 @@ impl Step {
     #[cold]
     fn blank() -> Step {
         Step {
-            regions: Box::new(Regions([[0; CHANNELS]; REGIONS + 1])),
+            regions: bytemuck::zeroed_box(),
             digit: 0,
             lines: ArrayVec::new(),
             sums: Vec::new(),
