@@ -150,7 +150,8 @@ impl Engine {
         if is_forced && request.hurry {
             limits.move_time = limits.move_time.map(|time| time.min(HURRIED_TIME));
         }
-        if is_long(&limits, empty.len()) {
+        let is_full_strength = request.strength >= Level::Master.strength();
+        if is_full_strength && !is_forced && is_long(&limits, empty.len()) {
             self.table.expect_full_use();
             self.tree.iter_mut().for_each(Tree::expect_full_use);
         }
@@ -173,7 +174,7 @@ impl Engine {
             }
             progress(news);
         };
-        let analysis = if request.strength < Level::Master.strength() {
+        let analysis = if !is_full_strength {
             learner::play(&job, request.strength, request.seed, &mut relay)
         } else if let Some(tree) = &mut self.tree {
             mcts::run(&job, tree, &mut relay)
@@ -199,4 +200,27 @@ fn forced_pass(board: &Board, start: Instant) -> Analysis<Move> {
     let score = if is_lost { Score::loss_in(2) } else { Score::DRAW };
     let line = Line { moves: vec![Move::Pass], score, depth: 1, selective_depth: 1, visits: None };
     Analysis { lines: vec![line], nodes: 0, elapsed: start.elapsed() }
+}
+
+#[cfg(test)]
+mod tests {
+    use kifune_core::Clock;
+
+    use super::*;
+
+    #[test]
+    fn any_tight_limit_makes_a_search_short() {
+        let (none, millis) = (Limits::default(), Duration::from_millis);
+        let clock = |left| Some(Clock { remaining: millis(left), increment: Duration::ZERO });
+        for (limits, expected) in [
+            (none, true),
+            (Limits { clock: clock(5_000), ..none }, true),
+            (Limits { clock: clock(1_000), ..none }, false),
+            (Limits { clock: clock(5_000), move_time: Some(millis(100)), ..none }, false),
+            (Limits { nodes: Some(3_000), ..none }, false),
+            (Limits { depth: Some(2), ..none }, false),
+        ] {
+            assert_eq!(is_long(&limits, 200), expected, "{limits:?}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 
-/// Large pages are cleared when first touched, which for this much can take 0.15 s in a virtual machine.
+/// Claiming this much can take 0.15 s in a virtual machine.
 const MOST_LARGE_BYTES: usize = 256 << 20;
 
 pub struct Pages<T> {
@@ -19,12 +19,13 @@ impl<T: Zeroable> Pages<T> {
     }
 
     /// From now on the pages are large and are kept. Claiming small ones afresh takes a tenth of a
-    /// short game, and halts the other threads too.
-    pub fn expect_full_use(&mut self) {
+    /// short game, and halts the other threads too. False if the block is too large for that.
+    pub fn expect_full_use(&mut self) -> bool {
         if !self.is_in_full_use && size_of_val(&*self.items) <= MOST_LARGE_BYTES {
             self.is_in_full_use = true;
-            ask_for_large_pages(&mut self.items);
+            claim_large_pages(&mut self.items);
         }
+        self.is_in_full_use
     }
 
     pub fn wipe(&mut self) {
@@ -53,7 +54,7 @@ impl<T> DerefMut for Pages<T> {
 
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
-fn ask_for_large_pages<T>(items: &mut [T]) {
+fn claim_large_pages<T>(items: &mut [T]) {
     use rustix::mm::{Advice, madvise};
 
     const LARGE_PAGE: usize = 2 << 20;
@@ -61,15 +62,21 @@ fn ask_for_large_pages<T>(items: &mut [T]) {
     let (start, bytes) = (items.as_mut_ptr().cast::<u8>(), size_of_val(items));
     let skipped = start.align_offset(LARGE_PAGE);
     let whole = bytes.saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
-    if whole > 0 {
-        // SAFETY: the range lies within `items`, and this advice changes none of its contents.
-        // A system that refuses it is only slower.
-        let _ = unsafe { madvise(start.add(skipped).cast(), whole, Advice::LinuxHugepage) };
+    if whole == 0 {
+        return;
+    }
+    // All at once, so that no later search with little time has to wait for them.
+    for advice in [Advice::LinuxHugepage, Advice::LinuxPopulateWrite] {
+        // SAFETY: the range lies within `items`, and neither advice changes its contents.
+        if unsafe { madvise(start.add(skipped).cast(), whole, advice) }.is_err() {
+            // A system that refuses is only slower.
+            return;
+        }
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_large_pages<T>(_: &mut [T]) {}
+fn claim_large_pages<T>(_: &mut [T]) {}
 
 #[cfg(test)]
 mod tests {
@@ -81,13 +88,14 @@ mod tests {
             let mut pages = Pages::<u64>::new(len).unwrap();
             for round in 0..3 {
                 if round == 1 {
-                    pages.expect_full_use();
+                    assert!(pages.expect_full_use());
                 }
                 assert_eq!(*pages, vec![0; len]);
                 pages.fill(7);
                 pages.wipe();
             }
         }
+        assert!(!Pages::<u8>::new(MOST_LARGE_BYTES + 1).unwrap().expect_full_use());
         assert!(Pages::<u64>::new(usize::MAX / 16).is_none());
     }
 }

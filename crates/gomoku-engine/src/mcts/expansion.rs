@@ -15,14 +15,19 @@ use crate::tactics::{defences, is_foul, stencil};
 /// Less likely moves are listed only when all of these have been proven not to win.
 const WIDTH: usize = 20;
 
+/// One number, which sorts faster than a pair.
+#[inline]
+fn likeliest_first(entry: &Rated) -> i64 {
+    -i64::from(entry.logit) * Point::SLOTS as i64 + entry.point.index() as i64
+}
+
 impl Walker<'_, '_> {
     /// The board must be at `node`, as for every method here.
     pub fn expand(&mut self, node: Node) -> Result<(), Full> {
         let (points, mut rest) = self.likely_points();
         self.rate(points);
-        let order = |entry: &Rated| (Reverse(entry.logit), entry.point);
         if self.rated.len() > WIDTH && !self.is_convolutional {
-            self.rated.select_nth_unstable_by_key(WIDTH, order);
+            self.rated.select_nth_unstable_by_key(WIDTH, likeliest_first);
             self.rated.truncate(WIDTH);
             rest = Rest::Unexamined;
         }
@@ -115,7 +120,7 @@ impl Walker<'_, '_> {
 
     /// Appends the rated points, likeliest first, with priors that add up to 1.
     fn draft_rated(&mut self) {
-        self.rated.sort_unstable_by_key(|entry| (Reverse(entry.logit), entry.point));
+        self.rated.sort_unstable_by_key(likeliest_first);
         let (start, highest) =
             (self.drafts.len(), self.rated.first().map_or(0, |entry| entry.logit));
         let scale = 100.0 / (ACTIVATION_UNIT * self.job.config.params.policy_temperature) as f32;

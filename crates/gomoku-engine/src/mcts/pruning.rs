@@ -23,6 +23,13 @@ struct Survivors {
     frontier: BinaryHeap<(u32, Reverse<Id>, Id)>,
 }
 
+impl Survivors {
+    /// In words.
+    fn size(&self) -> usize {
+        self.words.len() + self.nodes.len() + 3 * self.frontier.len()
+    }
+}
+
 impl Tree {
     /// Makes the node of `position` the root, or else empties the tree. It never goes back, since
     /// an earlier root's list may lack excluded moves.
@@ -52,8 +59,7 @@ impl Tree {
             let moves = self.moves(node).expect("a node of the frontier has moves");
             let list_words = 1 + EDGE_WORDS * moves.iter().len();
             let needed = list_words + NODE_WORDS * self.children(moves).count();
-            if kept.words.len() + needed > room || (count % NODES_BETWEEN_CHECKS == 0 && is_late())
-            {
+            if kept.size() + needed > room || (count % NODES_BETWEEN_CHECKS == 0 && is_late()) {
                 break;
             }
             let list = kept.words.len();
@@ -72,8 +78,14 @@ impl Tree {
         (*self.used.get_mut(), self.root) = (kept.words.len(), root);
         self.words.iter_mut().zip(kept.words).for_each(|(word, value)| *word.get_mut() = value);
         self.index.clear();
-        for id in kept.nodes {
-            self.register(id);
+        // The root comes first. A node that is left out is only not shared.
+        for nodes in kept.nodes.chunks(NODES_BETWEEN_CHECKS) {
+            for &id in nodes {
+                self.register(id);
+            }
+            if is_late() {
+                break;
+            }
         }
     }
 

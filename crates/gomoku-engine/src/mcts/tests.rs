@@ -60,7 +60,7 @@ fn positions_and_nodes_pair_off_through_threads_pruning_and_reuse() {
         let (config, table) = (Config { threads, ..Config::default() }, Table::new(0).unwrap());
         let mut tree = Tree::new(bytes).unwrap();
         let mut position = Position::from_moves(Rule::Renju, Size::STANDARD, "h8 i9 f6").unwrap();
-        for _ in 0..3 {
+        for turn in 0..3 {
             let job = Job {
                 position: &position,
                 config: &config,
@@ -78,6 +78,15 @@ fn positions_and_nodes_pair_off_through_threads_pruning_and_reuse() {
             let nodes: HashMap<Id, usize> = found.values().copied().collect();
             assert_eq!(nodes.len(), found.len(), "a node stands for two positions");
             assert!(nodes.values().any(|&parents| parents > 1));
+            assert_eq!(nodes.len() < 2_000, bytes == 0, "only the small tree is pruned");
+            assert_eq!(tree.node(tree.root).visits() > 6_000, turn > 0, "the tree is reused");
+            // In a new tree one edge leads to each of these. Only threads that race to make a node
+            // can each count its first visit.
+            let children = tree.children(tree.moves(tree.node(tree.root)).unwrap());
+            for (edge, child) in children.filter(|(_, child)| turn == 0 && child.proof().is_none())
+            {
+                assert!(edge.visits().abs_diff(child.visits()) < threads as u32);
+            }
             position.play(best).unwrap();
         }
     }

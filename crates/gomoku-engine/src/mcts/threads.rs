@@ -14,10 +14,10 @@ use super::walker::{Cursor, Walker};
 use crate::search::clock::Budget;
 use crate::search::{Finish, Job, STACK_BYTES, proof_line};
 
-/// The visits between looks at the clock, which are a few milliseconds at most: one for so many
-/// that the search has made, within these bounds.
-const BURST_RATIO: u64 = 64;
+/// The least and the most visits between looks at the clock: a few milliseconds.
 const BURSTS: (u64, u64) = (64, 256);
+/// Within those bounds, the visits so far for each one of the next burst.
+const BURST_RATIO: u64 = 32;
 /// Progress is reported whenever the visits have doubled from this, and at least this often.
 const FIRST_REPORT: u64 = 64;
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);

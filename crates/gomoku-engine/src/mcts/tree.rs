@@ -126,8 +126,10 @@ impl Tree {
     }
 
     pub fn expect_full_use(&mut self) {
-        self.words.expect_full_use();
-        self.index.expect_full_use();
+        // The index of a larger tree would take too long to wipe in place.
+        if self.words.expect_full_use() {
+            self.index.expect_full_use();
+        }
     }
 
     pub fn clear(&mut self) {

@@ -88,30 +88,29 @@ impl<'a, 'j> Walker<'a, 'j> {
                 (0, false)
             }
         };
-        edge.add_visits(outcome.0);
         self.line.pop();
         outcome
     }
 
     /// Gives `edge`, which leads to `node`, up to `most` visits in a row, and returns how many.
     ///
-    /// A much visited edge gets several. That hardly shifts its share, and spares the way back to
-    /// the root and down again, which costs more than the new position does.
+    /// A burst grows with the edge's visits. It spares the way back to the root and down again,
+    /// which costs more than a new position does.
     #[inline]
     fn spend(&mut self, edge: Edge, node: Node<'a>, most: u32) -> u32 {
-        if node.proof().is_some() {
-            return 1;
-        }
         let share = u64::from(edge.visits()) * self.job.config.params.burst_share as u64 / 100;
         let burst = (1 + share).min(most.into()) as u32;
-        match node.visits().saturating_sub(edge.visits()) {
-            0 => self.explore(node, burst),
+        let visits = match node.visits().saturating_sub(edge.visits()) {
+            _ if node.proof().is_some() => 1,
+            0 => return self.explore(edge, node, burst),
             // The node is new, or other orders of the moves have done these visits' work already.
             in_hand => burst.min(in_hand),
-        }
+        };
+        edge.add_visits(visits);
+        visits
     }
 
-    fn explore(&mut self, node: Node<'a>, wanted: u32) -> u32 {
+    fn explore(&mut self, entrance: Edge, node: Node<'a>, wanted: u32) -> u32 {
         node.enter(wanted);
         let mut made = 0;
         while made < wanted && !self.is_full && node.proof().is_none() {
@@ -124,6 +123,8 @@ impl<'a, 'j> Walker<'a, 'j> {
                 }
             };
             made += visits;
+            // The edge first, or another thread would take these for visits by another parent.
+            entrance.add_visits(visits);
             node.add_visits(visits);
             match has_new_proof.then(|| self.tree.verdict(node)).flatten() {
                 Some(proof) => node.set_proof(Some(proof)),

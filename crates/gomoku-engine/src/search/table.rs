@@ -36,7 +36,7 @@ pub(super) struct Entry {
 }
 
 pub struct Table {
-    /// One bucket more than there are, so that each can start on a cache line.
+    /// Has room for a spare bucket, so that each can start on a cache line.
     words: Pages<AtomicU64>,
     buckets: usize,
     age: u64,
