@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::Level;
 
-use super::layer::{Block, Layer, Widen};
+use super::layer::{Block, Layer, Pair, Quad};
 
 /// The operations that the network is written in. Sums wrap unless they say otherwise.
 pub trait Arithmetic: Copy {
@@ -31,9 +31,17 @@ pub trait Arithmetic: Copy {
     /// values, the two weights of every sum. Several inputs at once share the loads of the weights.
     fn products<const PAIRS: usize, const N: usize>(
         self,
-        weights: &[impl Widen; PAIRS],
+        weights: &[Pair; PAIRS],
         biases: &[i32; 16],
         inputs: [&[[i16; 2]; PAIRS]; N],
+    ) -> [[i32; 16]; N];
+
+    /// The same for bytes, four at a time. No input is above 127.
+    fn byte_products<const QUADS: usize, const N: usize>(
+        self,
+        weights: &[Quad; QUADS],
+        biases: &[i32; 16],
+        inputs: [&[[u8; 4]; QUADS]; N],
     ) -> [[i32; 16]; N];
 
     /// The rectified `sums` times `weights`, with the second half added to the first.
@@ -56,11 +64,9 @@ pub struct Kernel {
 impl Kernel {
     const SCALAR: Kernel = Kernel { name: "scalar", level: None };
 
-    /// AVX2 where there is any. The network's blocks are 256 bits wide, so AVX-512 has to be
-    /// asked for: `kifune bench` shows whether it pays on a given processor.
+    /// The widest.
     pub fn best() -> Kernel {
-        let mut kernels = Kernel::available().into_iter();
-        kernels.rfind(|kernel| kernel.name != "avx512").unwrap_or(Kernel::SCALAR)
+        Kernel::available().pop().unwrap_or(Kernel::SCALAR)
     }
 
     /// The scalar twin first, then ever wider instructions.

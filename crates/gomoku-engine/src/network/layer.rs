@@ -15,6 +15,11 @@ pub type Block = [i16; 16];
 #[repr(C, align(64))]
 pub struct Pair(pub [Block; 2]);
 
+/// The weights of four inputs in each of sixteen sums.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Quad(pub [[i8; 4]; 16]);
+
 /// A dense layer from `IN` blocks to `OUT` blocks.
 #[derive(Clone)]
 #[repr(C, align(64))]
@@ -37,17 +42,5 @@ impl<const IN: usize, const OUT: usize> Layer<IN, OUT> {
             }
         }
         layer
-    }
-}
-
-/// The weights of a `Pair`, however they are stored.
-pub trait Widen {
-    fn widen(&self) -> Pair;
-}
-
-impl Widen for Pair {
-    #[inline(always)]
-    fn widen(&self) -> Pair {
-        *self
     }
 }

@@ -1,5 +1,6 @@
 //! Value and policy networks of three kinds, behind one interface. `docs/network.md` has them.
 
+mod byte_dot;
 mod convolutional;
 mod evaluator;
 mod fault;

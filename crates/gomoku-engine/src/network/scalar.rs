@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::kernel::Arithmetic;
-use super::layer::{Block, Layer, WEIGHT_SHIFT, Widen};
+use super::layer::{Block, Layer, Pair, Quad, WEIGHT_SHIFT};
 
 #[derive(Clone, Copy)]
 pub struct Scalar;
@@ -68,16 +68,34 @@ impl Arithmetic for Scalar {
 
     fn products<const PAIRS: usize, const N: usize>(
         self,
-        weights: &[impl Widen; PAIRS],
+        weights: &[Pair; PAIRS],
         biases: &[i32; 16],
         inputs: [&[[i16; 2]; PAIRS]; N],
     ) -> [[i32; 16]; N] {
         inputs.map(|input| {
             let mut sums = *biases;
             for (weights, pair) in weights.iter().zip(input) {
-                for (i, &weight) in weights.widen().0.as_flattened().iter().enumerate() {
+                for (i, &weight) in weights.0.as_flattened().iter().enumerate() {
                     let product = i32::from(pair[i % 2]) * i32::from(weight);
                     sums[i / 2] = sums[i / 2].wrapping_add(product);
+                }
+            }
+            sums
+        })
+    }
+
+    fn byte_products<const QUADS: usize, const N: usize>(
+        self,
+        weights: &[Quad; QUADS],
+        biases: &[i32; 16],
+        inputs: [&[[u8; 4]; QUADS]; N],
+    ) -> [[i32; 16]; N] {
+        inputs.map(|input| {
+            let mut sums = *biases;
+            for (weights, quad) in weights.iter().zip(input) {
+                for (i, &weight) in weights.0.as_flattened().iter().enumerate() {
+                    let product = i32::from(quad[i % 4]) * i32::from(weight);
+                    sums[i / 4] = sums[i / 4].wrapping_add(product);
                 }
             }
             sums

@@ -6,6 +6,8 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::kernel::{Arithmetic, with_arithmetic};
+use super::layer::Quad;
 use super::{Evaluator, Kernel, Network, Outlook, Rated, convolutional, mix9svq};
 use crate::plain::sharp_position;
 
@@ -20,13 +22,13 @@ fn outputs(evaluator: &mut Evaluator, board: &Board) -> (Outlook, Vec<Rated>) {
 #[test]
 fn every_kernel_updated_lazily_equals_the_scalar_twin_from_scratch() {
     let networks = [
-        (Network::embedded(), 60, 5..=22),
-        (mix9svq::tests::random_network(), 15, 5..=22),
-        (Arc::new(convolutional::tests::random_network(7)), 15, 7..=7),
+        (Network::embedded(), 15, 5..=22),
+        (mix9svq::tests::random_network(), 5, 5..=22),
+        (Arc::new(convolutional::tests::random_network(7)), 5, 7..=7),
     ];
-    for (network, games, sides) in networks {
-        let kernels = Kernel::available().into_iter().flat_map(|kernel| [kernel; 5]).cycle();
-        for (seed, kernel) in (0..games).zip(kernels) {
+    for (network, games_each, sides) in networks {
+        let kernels = Kernel::available().into_iter().flat_map(|kernel| vec![kernel; games_each]);
+        for (seed, kernel) in (0..).zip(kernels) {
             compare_along_a_random_walk(
                 &network,
                 kernel,
@@ -63,6 +65,18 @@ fn compare_along_a_random_walk(
             let mut twin = Evaluator::new(network, Kernel::available()[0], &fresh);
             let expected = outputs(&mut twin, &fresh);
             assert_eq!(outputs(&mut evaluator, &board), expected, "{network:?} {kernel}");
+        }
+    }
+}
+
+#[test]
+fn no_kernel_saturates_on_the_largest_bytes() {
+    for kernel in Kernel::available() {
+        for weight in [i8::MIN, i8::MAX] {
+            let (weights, inputs) = ([Quad([[weight; 4]; 16]); 3], [[127; 4]; 3]);
+            let sums =
+                with_arithmetic!(kernel, math => math.byte_products(&weights, &[5; 16], [&inputs]));
+            assert_eq!(sums, [[5 + 12 * 127 * i32::from(weight); 16]], "{kernel}");
         }
     }
 }

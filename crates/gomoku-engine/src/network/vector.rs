@@ -1,10 +1,11 @@
 //! The network's arithmetic on vector instructions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i16x16, i32x8, i32x16};
+use fearless_simd::{f32x16, i8x64, i16x16, i16x32, i32x8, i32x16};
 
+use super::byte_dot;
 use super::kernel::Arithmetic;
-use super::layer::{Block, Layer, Pair, WEIGHT_SHIFT, Widen};
+use super::layer::{Block, Layer, Pair, Quad, WEIGHT_SHIFT};
 
 #[derive(Clone, Copy)]
 pub struct Vector<S>(pub S);
@@ -88,27 +89,36 @@ impl<S: Simd> Arithmetic for Vector<S> {
     #[inline(always)]
     fn products<const PAIRS: usize, const N: usize>(
         self,
-        weights: &[impl Widen; PAIRS],
+        weights: &[Pair; PAIRS],
         biases: &[i32; 16],
         inputs: [&[[i16; 2]; PAIRS]; N],
     ) -> [[i32; 16]; N] {
-        let [low, high]: &[[i32; 8]; 2] = bytemuck::cast_ref(biases);
-        let mut sums =
-            [[i32x8::load_array_ref(self.0, low), i32x8::load_array_ref(self.0, high)]; N];
+        let mut sums = [i32x16::load_array_ref(self.0, biases); N];
         for (i, weights) in weights.iter().enumerate() {
-            let Pair([low, high]) = weights.widen();
-            let (low, high) = (self.load(&low), self.load(&high));
+            let weights = i16x32::load_array_ref(self.0, bytemuck::cast_ref(weights));
             for (sums, input) in sums.iter_mut().zip(inputs) {
-                let pair: i16x16<S> = i32x8::splat(self.0, bytemuck::cast(input[i])).bitcast();
-                sums[0] += pair.pairwise_dot_product(low);
-                sums[1] += pair.pairwise_dot_product(high);
+                let pair: i16x32<S> = i32x16::splat(self.0, bytemuck::cast(input[i])).bitcast();
+                *sums += pair.pairwise_dot_product(weights);
             }
         }
-        let mut outputs = [[0; 16]; N];
-        for (output, [low, high]) in outputs.iter_mut().zip(sums) {
-            *output = bytemuck::cast::<[[i32; 8]; 2], _>([low.into(), high.into()]);
+        arrays(sums)
+    }
+
+    #[inline(always)]
+    fn byte_products<const QUADS: usize, const N: usize>(
+        self,
+        weights: &[Quad; QUADS],
+        biases: &[i32; 16],
+        inputs: [&[[u8; 4]; QUADS]; N],
+    ) -> [[i32; 16]; N] {
+        let mut sums = [i32x16::load_array_ref(self.0, biases); N];
+        for (i, weights) in weights.iter().enumerate() {
+            let weights = i8x64::load_array_ref(self.0, bytemuck::cast_ref(weights));
+            for (sums, input) in sums.iter_mut().zip(inputs) {
+                *sums = byte_dot::add(self.0, *sums, input[i], weights);
+            }
         }
-        outputs
+        arrays(sums)
     }
 
     #[inline(always)]
@@ -118,4 +128,13 @@ impl<S: Simd> Arithmetic for Vector<S> {
         let (low, high) = products.split();
         (low + high).into()
     }
+}
+
+#[inline(always)]
+fn arrays<S: Simd, const N: usize>(sums: [i32x16<S>; N]) -> [[i32; 16]; N] {
+    let mut arrays = [[0; 16]; N];
+    for (array, sums) in arrays.iter_mut().zip(sums) {
+        *array = sums.into();
+    }
+    arrays
 }

@@ -29,7 +29,13 @@ impl Noticeboard {
     /// False if the position has been claimed already.
     #[inline]
     pub fn claim(&self, key: u64) -> bool {
-        self.slot(key).swap(key, Relaxed) != key
+        // Not a swap, which would hold the thread up until the other core gives up the line.
+        let slot = self.slot(key);
+        let is_free = slot.load(Relaxed) != key;
+        if is_free {
+            slot.store(key, Relaxed);
+        }
+        is_free
     }
 
     #[inline]

@@ -129,8 +129,11 @@ impl<'a> Worker<'a> {
         if self.is_stopped {
             return;
         }
-        let total = self.report_nodes();
-        let nodes_left = self.team.job.limits.nodes.unwrap_or(u64::MAX).saturating_sub(total);
+        // The team's count moves between cores whenever it is written.
+        let limit = self.team.job.limits.nodes;
+        let is_due = limit.is_some() || self.nodes - self.reported_nodes >= CHECK_INTERVAL;
+        let total = if is_due { self.report_nodes() } else { 0 };
+        let nodes_left = limit.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         let interval = match self.team.noticeboard {
             _ if self.team.job.config.network.is_convolutional() => 1,
             Some(_) => SHARED_CHECK_INTERVAL,

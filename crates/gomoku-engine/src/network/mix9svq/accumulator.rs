@@ -18,6 +18,8 @@ const SQUARES: usize = STRIDE * STRIDE;
 /// The region of the margin, which nobody reads.
 const OUTSIDE: usize = REGIONS;
 const MOST_LINES: usize = 4 * (2 * REACH as usize + 1);
+/// The square that holds the altered lines and the cells beside them.
+const MOST_SPREADS: usize = (2 * REACH as usize + 3).pow(2);
 /// How many lines before its turn a line's vectors are asked for.
 const LOOKAHEAD: usize = 6;
 
@@ -27,9 +29,9 @@ const LOOKAHEAD: usize = 6;
 pub struct Regions(pub [[i32; CHANNELS]; REGIONS + 1]);
 
 /// A cell's first channels after the taps, before the rectifier.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(align(64))]
-struct Spread([i16; SPREAD]);
+pub struct Spread(pub [i16; SPREAD]);
 
 /// One line that a stone alters.
 #[derive(Clone, Copy)]
@@ -47,9 +49,10 @@ struct Step {
     regions: Box<Regions>,
     digit: u32,
     lines: ArrayVec<Altered, MOST_LINES>,
-    sums: Vec<Channels>,
-    spread_squares: Vec<u16>,
-    spreads: Vec<Spread>,
+    sums: Box<[Channels; MOST_LINES]>,
+    spread_count: usize,
+    spread_squares: [u16; MOST_SPREADS],
+    spreads: Box<[Spread; MOST_SPREADS]>,
 }
 
 pub struct Accumulator<'a> {
@@ -168,7 +171,6 @@ impl<'a> Accumulator<'a> {
         self.save_spreads(step);
         step.lines.iter_mut().take(LOOKAHEAD).for_each(|line| self.renew_code(line));
         *step.regions = *self.regions;
-        step.sums.clear();
         for index in 0..step.lines.len() {
             if let Some(later) = step.lines.get_mut(index + LOOKAHEAD) {
                 self.renew_code(later);
@@ -178,12 +180,17 @@ impl<'a> Accumulator<'a> {
             let removed = self.vector(direction, line.code);
             let added = self.vector(direction, self.codes[at][direction]);
             let mut sum = self.sums[at];
-            step.sums.push(sum);
+            step.sums[index] = sum;
             (0..CHANNELS).for_each(|i| sum.0[i] += added.0[i] - removed.0[i]);
             self.replace_sum(at, sum);
         }
-        for (&at, before) in step.spread_squares.iter().zip(&step.spreads) {
-            self.pool_spread(at.into(), before);
+        // Out of order, since neighbours share a region and each would wait for the other's sum.
+        let half = step.spread_count / 2;
+        for index in 0..step.spread_count - half {
+            self.pool_spread(step.spread_squares[half + index].into(), &step.spreads[half + index]);
+            if index < half {
+                self.pool_spread(step.spread_squares[index].into(), &step.spreads[index]);
+            }
         }
         self.steps = steps;
         self.applied += 1;
@@ -209,18 +216,19 @@ impl<'a> Accumulator<'a> {
             let at = usize::from(line.square);
             rows[at / STRIDE] |= 0b111 << (at % STRIDE - 1);
         }
-        step.spread_squares.clear();
-        step.spreads.clear();
+        let mut count = 0;
         let on_board = ((1 << self.size.get()) - 1) << 1;
         for y in 1..=self.size.get() {
             let mut columns = (rows[y - 1] | rows[y] | rows[y + 1]) & on_board;
             while columns != 0 {
                 let at = y * STRIDE + columns.trailing_zeros() as usize;
                 columns &= columns - 1;
-                step.spread_squares.push(at as u16);
-                step.spreads.push(self.spreads[at]);
+                step.spread_squares[count] = at as u16;
+                step.spreads[count] = self.spreads[at];
+                count += 1;
             }
         }
+        step.spread_count = count;
     }
 
     /// Passes the change on to the region and to the nine cells that the taps feed.
@@ -237,7 +245,7 @@ impl<'a> Accumulator<'a> {
         let high = |value: i16, weight: i16| ((i32::from(value) * i32::from(weight)) >> 16) as i16;
         let around = &mut self.spreads[at - STRIDE - 1..][..2 * STRIDE + 3];
         for (row, taps) in self.model.taps.as_chunks::<3>().0.iter().enumerate() {
-            for (column, weights) in taps.iter().enumerate() {
+            for (column, Spread(weights)) in taps.iter().enumerate() {
                 let target = &mut around[(2 - row) * STRIDE + 2 - column];
                 let mut spread = target.0;
                 for i in 0..SPREAD {
@@ -264,13 +272,13 @@ impl<'a> Accumulator<'a> {
         let step = &mut self.steps[self.applied];
         std::mem::swap(&mut self.regions, &mut step.regions);
         // Backwards, since the stone's own cell was saved once for each of its lines.
-        for (line, sum) in step.lines.iter().zip(&step.sums).rev() {
+        for (line, sum) in step.lines.iter().zip(&*step.sums).rev() {
             let (at, direction) = line.indices();
             self.shapes[at][direction] -= step.digit * line.weight;
             self.codes[at][direction] = line.code;
             self.sums[at] = *sum;
         }
-        for (&at, spread) in step.spread_squares.iter().zip(&step.spreads) {
+        for (&at, spread) in step.spread_squares[..step.spread_count].iter().zip(&*step.spreads) {
             self.spreads[usize::from(at)] = *spread;
         }
     }
@@ -291,9 +299,10 @@ impl Step {
             regions: bytemuck::zeroed_box(),
             digit: 0,
             lines: ArrayVec::new(),
-            sums: Vec::new(),
-            spread_squares: Vec::new(),
-            spreads: Vec::new(),
+            sums: bytemuck::zeroed_box(),
+            spread_count: 0,
+            spread_squares: [0; MOST_SPREADS],
+            spreads: bytemuck::zeroed_box(),
         }
     }
 }

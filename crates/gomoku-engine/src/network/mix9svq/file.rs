@@ -4,6 +4,8 @@ use std::io::Read;
 
 use lz4_flex::frame::FrameDecoder;
 
+use super::accumulator::Spread;
+use super::dense::Group;
 use super::{CHANNELS, CODES, Channels, Codebook, Dense, GatedBlock, Model, SHAPES, SPREAD};
 use crate::network::fault::Fault;
 
@@ -72,7 +74,7 @@ impl Model {
             rules,
             sizes,
             codebooks,
-            taps: std::array::from_fn(|_| reader.numbers(i16::from_le_bytes)),
+            taps: std::array::from_fn(|_| Spread(reader.numbers(i16::from_le_bytes))),
             tap_biases: reader.numbers(i16::from_le_bytes),
             policy_hidden: reader.dense(64, in_order),
             policy_maker: reader.dense(528, interleaved),
@@ -116,13 +118,14 @@ impl<'a> Reader<'a> {
     }
 
     /// `place` says where each of the file's outputs goes.
-    fn dense<const PAIRS: usize, const BLOCKS: usize>(
+    fn dense<G: Group, const GROUPS: usize, const BLOCKS: usize>(
         &mut self,
         outputs: usize,
         place: impl Fn(usize) -> usize,
-    ) -> Box<Dense<PAIRS, BLOCKS>> {
-        let mut layer: Box<Dense<PAIRS, BLOCKS>> = bytemuck::zeroed_box();
-        let rows = self.take(outputs * 2 * PAIRS).chunks(2 * PAIRS);
+    ) -> Box<Dense<G, GROUPS, BLOCKS>> {
+        let mut layer: Box<Dense<G, GROUPS, BLOCKS>> = bytemuck::zeroed_box();
+        let inputs = Dense::<G, GROUPS, BLOCKS>::INPUTS;
+        let rows = self.take(outputs * inputs).chunks(inputs);
         for (output, (row, &bias)) in rows.zip(self.take(4 * outputs).as_chunks().0).enumerate() {
             layer.set_output(place(output), row, i32::from_le_bytes(bias));
         }

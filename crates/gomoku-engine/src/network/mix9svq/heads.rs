@@ -1,12 +1,14 @@
 //! From region sums to the outcome logits and the policy.
 
 use super::accumulator::Regions;
+use super::dense::Group;
 use super::{CHANNELS, GatedBlock, Model, SPREAD};
 use crate::network::features::REGIONS;
 use crate::network::kernel::Arithmetic;
-use crate::network::layer::{Block, Pair};
+use crate::network::layer::Pair;
 
-type Vector = [i16; CHANNELS];
+/// From 0 to 127.
+type Vector = [u8; CHANNELS];
 
 /// The integer that stands for an outcome logit of 1.
 pub const LOGIT_UNIT: f64 = 16_384.0;
@@ -28,7 +30,7 @@ pub fn outcome<A: Arithmetic>(math: A, model: &Model, regions: &Regions) -> [i32
         *quadrant = mean(&rows[n], &rows[n + 2]);
     }
     let [p, q, r, s] = model.quadrant.apply(math, &quadrants);
-    let joined: [i16; 5 * CHANNELS] = bytemuck::cast([whole_board(regions), p, q, r, s]);
+    let joined: [u8; 5 * CHANNELS] = bytemuck::cast([whole_board(regions), p, q, r, s]);
     let first: [Vector; 1] = model.value_first.apply(math, &[joined], 0);
     let second: [Vector; 1] = model.value_second.apply(math, &first, 0);
     let [[win, loss, draw, ..]] = model.value_output.block(math, 0, &second);
@@ -64,21 +66,13 @@ impl Policy {
         model: &Model,
         cells: [&[i16; SPREAD]; N],
     ) -> [f32; N] {
-        let mut rectified = [[[0; 16]; 2]; N];
+        let mut rectified = [[0; SPREAD]; N];
         for (rectified, cell) in rectified.iter_mut().zip(cells) {
-            let [low, high]: &[Block; 2] = bytemuck::cast_ref(cell);
-            *rectified =
-                [math.store(math.relu(math.load(low))), math.store(math.relu(math.load(high)))];
-        }
-        // Pairs are broadcast from memory far faster than the compiler picks them out of registers.
-        let rectified = std::hint::black_box(&rectified);
-        let mut pairs = [bytemuck::cast_ref(&rectified[0]); N];
-        for (pairs, cell) in pairs.iter_mut().zip(rectified) {
-            *pairs = bytemuck::cast_ref(cell);
+            (0..SPREAD).for_each(|i| rectified[i] = cell[i].max(0));
         }
         let mut logits = [0.0; N];
         for (logit, sums) in
-            logits.iter_mut().zip(math.products(&self.weights, &self.biases, pairs))
+            logits.iter_mut().zip(Pair::products(math, &self.weights, &self.biases, &rectified))
         {
             let [a, b, c, d, e, f, g, h] = math.weigh(&sums, &model.policy_output);
             *logit = ((a + e) + (c + g)) + ((b + f) + (d + h)) + model.policy_bias;
@@ -90,12 +84,12 @@ impl Policy {
 impl GatedBlock {
     #[inline(always)]
     fn apply<A: Arithmetic, const N: usize>(&self, math: A, inputs: &[Vector; N]) -> [Vector; N] {
-        let gates: [[i16; 2 * CHANNELS]; N] = self.gate.apply(math, inputs, 0);
-        let signals: [[i16; 2 * CHANNELS]; N] = self.signal.apply(math, inputs, -128);
+        let gates: [[u8; 2 * CHANNELS]; N] = self.gate.apply(math, inputs, 0);
+        let signals: [[u8; 2 * CHANNELS]; N] = self.signal.apply(math, inputs, -128);
         let mut products = [[0; CHANNELS]; N];
         for ((products, gate), signal) in products.iter_mut().zip(&gates).zip(&signals) {
             for (i, product) in products.iter_mut().enumerate() {
-                let term = |j: usize| i32::from(gate[j]) * i32::from(signal[j]);
+                let term = |j: usize| i32::from(gate[j]) * i32::from(signal[j].cast_signed());
                 *product = ((term(2 * i) + term(2 * i + 1)) >> 7).clamp(-128, 127) as i16;
             }
         }
@@ -115,7 +109,7 @@ fn whole_board(regions: &Regions) -> Vector {
 #[inline(always)]
 fn quantised(sums: &[i32; CHANNELS], shift: u32) -> Vector {
     let mut vector = [0; CHANNELS];
-    (0..CHANNELS).for_each(|i| vector[i] = (sums[i] >> shift).clamp(0, 127) as i16);
+    (0..CHANNELS).for_each(|i| vector[i] = (sums[i] >> shift).clamp(0, 127) as u8);
     vector
 }
 

@@ -12,6 +12,8 @@ pub mod tests;
 
 use kifune_gomoku::{Rule, Size};
 
+use super::layer::{Pair, Quad};
+use accumulator::Spread;
 use codebook::{Channels, Codebook};
 use dense::Dense;
 pub use evaluator::Evaluator;
@@ -29,9 +31,9 @@ const RENJU: u32 = 4;
 
 /// Three layers, of which the first two multiply each other.
 struct GatedBlock {
-    gate: Box<Dense<32, 8>>,
-    signal: Box<Dense<32, 8>>,
-    output: Box<Dense<32, 4>>,
+    gate: Box<Dense<Quad, 16, 8>>,
+    signal: Box<Dense<Quad, 16, 8>>,
+    output: Box<Dense<Pair, 32, 4>>,
 }
 
 pub struct Model {
@@ -40,19 +42,19 @@ pub struct Model {
     /// Bit n - 1 stands for side n.
     sizes: u32,
     codebooks: [Codebook; 2],
-    taps: [[i16; SPREAD]; 9],
+    taps: [Spread; 9],
     tap_biases: [i16; SPREAD],
-    policy_hidden: Box<Dense<32, 4>>,
+    policy_hidden: Box<Dense<Quad, 16, 4>>,
     /// Its outputs are the weights of a layer from 32 to 16, in the order that
     /// `Arithmetic::products` reads them, and then that layer's biases.
-    policy_maker: Box<Dense<32, 33>>,
+    policy_maker: Box<Dense<Quad, 16, 33>>,
     corner: GatedBlock,
     edge: GatedBlock,
     centre: GatedBlock,
     quadrant: GatedBlock,
-    value_first: Box<Dense<160, 4>>,
-    value_second: Box<Dense<32, 4>>,
-    value_output: Box<Dense<32, 1>>,
+    value_first: Box<Dense<Quad, 80, 4>>,
+    value_second: Box<Dense<Quad, 16, 4>>,
+    value_output: Box<Dense<Quad, 16, 1>>,
     policy_output: [f32; 16],
     policy_bias: f32,
 }
