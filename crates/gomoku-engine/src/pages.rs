@@ -4,8 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 
-/// Claiming this much can take 0.15 s in a virtual machine.
-const MOST_LARGE_BYTES: usize = 256 << 20;
+/// A table of 256 MB with its padding. Claiming that much can take 0.15 s in a virtual machine.
+const MOST_LARGE_BYTES: usize = 257 << 20;
 
 pub struct Pages<T> {
     items: Box<[T]>,

@@ -222,7 +222,7 @@ impl Node<'_> {
     /// Through all of its parents.
     #[inline]
     pub fn visits(self) -> u32 {
-        self.0[VISITS].load(Relaxed)
+        self.0[VISITS].load(Acquire)
     }
 
     #[inline]
@@ -242,7 +242,7 @@ impl Node<'_> {
 
     #[inline]
     pub fn add_visits(self, visits: u32) {
-        self.0[VISITS].fetch_add(visits, Relaxed);
+        self.0[VISITS].fetch_add(visits, Release);
     }
 
     /// A win or a loss counted from this node, or a certain draw.

@@ -54,8 +54,9 @@ impl Table {
         self.age = 0;
     }
 
-    pub fn expect_full_use(&mut self) {
-        self.words.expect_full_use();
+    /// False if the table is too large to claim at once.
+    pub fn expect_full_use(&mut self) -> bool {
+        self.words.expect_full_use()
     }
 
     /// Makes what is stored so far the first to be replaced.
@@ -180,6 +181,13 @@ fn unpack(data: u64) -> Entry {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn tables_of_up_to_256_mb_are_claimed_at_once() {
+        for (megabytes, expected) in [(256, true), (257, false)] {
+            assert_eq!(Table::new(megabytes << 20).unwrap().expect_full_use(), expected);
+        }
+    }
 
     fn entry(score: Score, bound: Bound, plies: u32) -> Entry {
         Entry {
