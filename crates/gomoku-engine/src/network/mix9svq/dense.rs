@@ -71,7 +71,7 @@ fn grouped<I: Pod, G: Pod, const N: usize>(inputs: &[I; N]) -> [&G; N] {
 
 /// From `GROUPS` groups of inputs to `16 * BLOCKS` outputs.
 #[derive(Zeroable)]
-pub struct Dense<G: Group, const GROUPS: usize, const BLOCKS: usize> {
+pub struct Dense<G, const GROUPS: usize, const BLOCKS: usize> {
     weights: [[G; GROUPS]; BLOCKS],
     biases: [[i32; 16]; BLOCKS],
 }
