@@ -106,16 +106,15 @@ test("a file is imported, analysed, given a variation, reviewed, exported and re
     await page.waitForFunction(() => document.title.startsWith("copy"));
     /** @param {string} move */
     const commentAt = async (move) => {
-      await page
-        .locator("#tree button", { hasText: RegExp(`${move}\\b`) })
-        .first()
-        .click();
+      // The review's variations depend on the clock, and may name the same point.
+      await page.locator("#tree button:not(.other)", { hasText: RegExp(`\\d${move}\\b`) }).click();
       await isAt(page, move);
       return page.locator("#comment").inputValue();
     };
     assert.equal(await commentAt("h8"), "<b>中央</b>");
     assert.match(await commentAt("a15"), /^Missed win: Black could have won/);
-    await commentAt("g8");
+    await page.locator("#tree li").nth(6).locator(".other", { hasText: "g8" }).click();
+    await isAt(page, "g8");
     assert.equal(await commentAt("j9"), "막기 ] ok");
     assert.deepEqual(await marked(page, ".label"), ["k10"]);
   }));
