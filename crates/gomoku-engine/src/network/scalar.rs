@@ -73,14 +73,7 @@ impl Arithmetic for Scalar {
         inputs: [&[[i16; 2]; PAIRS]; N],
     ) -> [[i32; 16]; N] {
         inputs.map(|input| {
-            let mut sums = *biases;
-            for (weights, pair) in weights.iter().zip(input) {
-                for (i, &weight) in weights.0.as_flattened().iter().enumerate() {
-                    let product = i32::from(pair[i % 2]) * i32::from(weight);
-                    sums[i / 2] = sums[i / 2].wrapping_add(product);
-                }
-            }
-            sums
+            sums_of_products(weights.iter().map(|pair| pair.0.as_flattened()), biases, input)
         })
     }
 
@@ -91,14 +84,7 @@ impl Arithmetic for Scalar {
         inputs: [&[[u8; 4]; QUADS]; N],
     ) -> [[i32; 16]; N] {
         inputs.map(|input| {
-            let mut sums = *biases;
-            for (weights, quad) in weights.iter().zip(input) {
-                for (i, &weight) in weights.0.as_flattened().iter().enumerate() {
-                    let product = i32::from(quad[i % 4]) * i32::from(weight);
-                    sums[i / 4] = sums[i / 4].wrapping_add(product);
-                }
-            }
-            sums
+            sums_of_products(weights.iter().map(|quad| quad.0.as_flattened()), biases, input)
         })
     }
 
@@ -106,4 +92,20 @@ impl Arithmetic for Scalar {
         let product = |i: usize| sums[i].max(0) as f32 * weights[i];
         from_fn(|i| product(i) + product(i + 8))
     }
+}
+
+/// `weights` holds, for each group of the input's values, the `GROUP` weights of every sum.
+fn sums_of_products<'a, W: Copy + Into<i32> + 'a, I: Copy + Into<i32>, const GROUP: usize>(
+    weights: impl Iterator<Item = &'a [W]>,
+    biases: &[i32; 16],
+    input: &[[I; GROUP]],
+) -> [i32; 16] {
+    let mut sums = *biases;
+    for (weights, group) in weights.zip(input) {
+        for (i, &weight) in weights.iter().enumerate() {
+            let product = group[i % GROUP].into() * weight.into();
+            sums[i / GROUP] = sums[i / GROUP].wrapping_add(product);
+        }
+    }
+    sums
 }

@@ -22,7 +22,7 @@ fn outputs(evaluator: &mut Evaluator, board: &Board) -> (Outlook, Vec<Rated>) {
 #[test]
 fn every_kernel_updated_lazily_equals_the_scalar_twin_from_scratch() {
     let networks = [
-        (Network::embedded(), 15, 5..=22),
+        (Network::embedded(), 20, 5..=22),
         (mix9svq::tests::random_network(), 5, 5..=22),
         (Arc::new(convolutional::tests::random_network(7)), 5, 7..=7),
     ];

@@ -54,9 +54,8 @@ impl Table {
         self.age = 0;
     }
 
-    /// False if the table is too large to claim at once.
-    pub fn expect_full_use(&mut self) -> bool {
-        self.words.expect_full_use()
+    pub fn expect_full_use(&mut self) {
+        self.words.expect_full_use();
     }
 
     /// Makes what is stored so far the first to be replaced.
@@ -185,7 +184,7 @@ mod tests {
     #[test]
     fn tables_of_up_to_256_mb_are_claimed_at_once() {
         for (megabytes, expected) in [(256, true), (257, false)] {
-            assert_eq!(Table::new(megabytes << 20).unwrap().expect_full_use(), expected);
+            assert_eq!(Table::new(megabytes << 20).unwrap().words.expect_full_use(), expected);
         }
     }
 
