@@ -2,34 +2,34 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::convolution::{ACTIVATION_UNIT, Grid};
+use super::convolution::{ACTIVATION_UNIT, Workspace};
+use super::group::{Group, channels, channels_mut};
 use super::{Block, Residual, dot};
 
 /// The layers of one network on a board of one shape. A place is a cell's number, row by row.
 pub struct Activations {
     instructions: Level,
-    grid: Grid,
+    space: Workspace,
     filters: usize,
-    /// The filters, and the zeros that fill up their last group.
-    channels: usize,
-    input: Vec<i16>,
-    trunk: Vec<i16>,
-    inner: Vec<i16>,
+    /// Of each cell in the trunk.
+    groups: usize,
+    input: Vec<Group>,
+    trunk: Vec<Group>,
+    inner: Vec<Group>,
 }
 
 impl Activations {
     pub fn new(network: &Residual, instructions: Level, rows: usize, columns: usize) -> Self {
-        let first = &network.first;
-        let grid = Grid::new(rows, columns, first.kernel().reach());
-        let trunk = vec![0; grid.length * first.channels()];
+        let (first, area) = (&network.first, rows * columns);
+        let trunk = vec![Group::ZERO; area * first.groups()];
         Activations {
             instructions,
+            space: Workspace::new(rows, columns, first.groups()),
             filters: first.filters(),
-            channels: first.channels(),
-            input: vec![0; grid.length * first.inputs()],
+            groups: first.groups(),
+            input: vec![Group::ZERO; area * first.input_groups()],
             inner: trunk.clone(),
             trunk,
-            grid,
         }
     }
 
@@ -41,33 +41,42 @@ impl Activations {
         kinds: impl Iterator<Item = u8>,
         mut add_features: impl FnMut(usize, &mut [i16]),
     ) {
-        let Activations { grid, input, trunk, inner, .. } = self;
-        input.fill(0);
-        trunk.fill(0);
-        for (place, (&cell, kind)) in grid.cells.iter().zip(kinds).enumerate() {
-            input[cell * network.first.inputs() + usize::from(kind)] = ACTIVATION_UNIT;
-            add_features(place, &mut trunk[cell * self.channels..][..self.filters]);
+        self.input.fill(Group::ZERO);
+        self.trunk.fill(Group::ZERO);
+        let inputs = self.input.chunks_mut(network.first.input_groups());
+        let cells = inputs.zip(self.trunk.chunks_mut(self.groups));
+        for (place, ((input, trunk), kind)) in cells.zip(kinds).enumerate() {
+            channels_mut(input)[usize::from(kind)] = ACTIVATION_UNIT;
+            add_features(place, &mut channels_mut(trunk)[..self.filters]);
         }
-        dispatch!(self.instructions, simd => {
-            network.first.apply(simd, grid, input, trunk, true);
-            for Block { inner: before, outer } in &network.blocks {
-                match before {
-                    Some(before) => before.apply(simd, grid, trunk, inner, false),
-                    None => inner.copy_from_slice(trunk),
-                }
-                outer.apply(simd, grid, inner, trunk, true);
+        self.convolve(network);
+    }
+
+    /// Not generic, so that it is compiled once, and as this crate is.
+    fn convolve(&mut self, network: &Residual) {
+        let Activations { instructions, space, input, trunk, inner, .. } = self;
+        let mut apply =
+            |layer: &super::Convolution, input: &[Group], output: &mut [Group], adds| {
+                dispatch!(*instructions, simd => layer.apply(simd, space, input, output, adds));
+            };
+        apply(&network.first, input, trunk, true);
+        for Block { inner: before, outer } in &network.blocks {
+            match before {
+                Some(before) => apply(before, trunk, inner, false),
+                None => inner.copy_from_slice(trunk),
             }
-        });
+            apply(outer, inner, trunk, true);
+        }
     }
 
     /// The policy's logit.
     pub fn logit(&self, network: &Residual, place: usize) -> f32 {
-        dot(&network.policy, self.at(place).iter().map(|&value| real(value.into())))
+        real(dot(&network.policy, self.at(place)))
     }
 
     /// The value head's logits. Finite weights can still overflow, which gives 0.
     pub fn values(&self, network: &Residual) -> Vec<f32> {
-        let area = self.grid.cells.len();
+        let area = self.trunk.len() / self.groups;
         let (mut sums, mut peaks) = (vec![0; self.filters], vec![0; self.filters]);
         for place in 0..area {
             for ((sum, peak), &value) in sums.iter_mut().zip(&mut peaks).zip(self.at(place)) {
@@ -81,7 +90,7 @@ impl Activations {
     }
 
     fn at(&self, place: usize) -> &[i16] {
-        &self.trunk[self.grid.cells[place] * self.channels..][..self.filters]
+        &channels(&self.trunk[place * self.groups..])[..self.filters]
     }
 }
 

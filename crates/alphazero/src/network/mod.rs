@@ -3,11 +3,13 @@
 
 mod activations;
 mod convolution;
+mod group;
+pub mod high_product;
 
 use kifune_files::tensors::{Fault, Tensors};
 
 pub use activations::Activations;
-pub use convolution::{ACTIVATION_UNIT, Convolution, GROUP, Kernel};
+pub use convolution::{ACTIVATION_UNIT, Convolution, Kernel};
 
 pub struct Residual {
     pub first: Convolution,
@@ -78,10 +80,21 @@ impl Dense {
 
     fn apply(&self, input: &[f32]) -> impl Iterator<Item = f32> {
         let rows = self.weights.chunks(input.len()).zip(&self.biases);
-        rows.map(|(row, bias)| bias + dot(row, input.iter().copied()))
+        rows.map(|(row, bias)| bias + dot(row, input))
     }
 }
 
-fn dot(weights: &[f32], values: impl Iterator<Item = f32>) -> f32 {
-    weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
+/// Eight sums run side by side, since one would wait for each addition.
+fn dot<T: Copy + Into<f32>>(weights: &[f32], values: &[T]) -> f32 {
+    let ((weights, last_weights), (values, last_values)) =
+        (weights.as_chunks::<8>(), values.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    let mut add = |weights: &[f32], values: &[T]| {
+        for ((sum, weight), &value) in sums.iter_mut().zip(weights).zip(values) {
+            *sum += weight * value.into();
+        }
+    };
+    weights.iter().zip(values).for_each(|(weights, values)| add(weights, values));
+    add(last_weights, last_values);
+    sums.iter().sum()
 }

@@ -4,7 +4,6 @@ mod byte_dot;
 mod convolutional;
 mod evaluator;
 mod fault;
-mod high_product;
 mod kernel;
 mod layer;
 mod lines;

@@ -2,10 +2,11 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i8x64, i16x16, i16x32, i32x8, i32x16};
+use kifune_alphazero::network::high_product;
 
+use super::byte_dot;
 use super::kernel::Arithmetic;
 use super::layer::{Block, Layer, Pair, Quad, WEIGHT_SHIFT};
-use super::{byte_dot, high_product};
 
 #[derive(Clone, Copy)]
 pub struct Vector<S>(pub S);

@@ -17,6 +17,9 @@ pub use view::View;
 const FORMATS: &[(&str, u32)] = &[("kifune-hex-network", 1)];
 /// The kinds of cell, rounded up to whole pairs.
 const INPUTS: usize = view::KINDS.next_multiple_of(2);
+/// What the file's whole numbers count in.
+const WEIGHT_UNIT: f32 = (1 << 12) as f32;
+const BIAS_UNIT: f32 = (1 << 20) as f32;
 
 static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
     Network::decode(include_bytes!("../../networks/hex.safetensors")).expect("a tested file")
@@ -83,16 +86,17 @@ impl Network {
         let file = Tensors::read(bytes, FORMATS)?;
         // A missing width is reported by the tensor that then fails to fit.
         let width = file.rows("first.bias").unwrap_or(1).max(1);
-        let convolution = |name: &str, inputs, channels| {
+        let convolution = |name: &str, inputs| {
             let shape = [width, Kernel::Hexagon.taps() * inputs];
             let (weight, bias) = (format!("{name}.weight"), format!("{name}.bias"));
             let weights = file.numbers(&weight, Dtype::I16, &shape, i16::from_le_bytes)?;
             let biases = file.numbers(&bias, Dtype::I32, &[width], i32::from_le_bytes)?;
-            Ok::<_, Fault>(Convolution::new(Kernel::Hexagon, channels, &weights, &biases))
+            let weights = Vec::from_iter(weights.into_iter().map(|w| f32::from(w) / WEIGHT_UNIT));
+            let biases = Vec::from_iter(biases.into_iter().map(|bias| bias as f32 / BIAS_UNIT));
+            Ok::<_, Fault>(Convolution::new(Kernel::Hexagon, &weights, &biases))
         };
-        let first = convolution("first", INPUTS, INPUTS)?;
-        let channels = first.channels();
-        let layers = Residual::read(&file, first, 1, |name| convolution(name, width, channels))?;
+        let first = convolution("first", INPUTS)?;
+        let layers = Residual::read(&file, first, 1, |name| convolution(name, width))?;
         Ok(Network(Arc::new(Weights { name: format!("hex-{:08x}", file.checksum), layers })))
     }
 }

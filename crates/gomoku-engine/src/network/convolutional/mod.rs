@@ -34,15 +34,14 @@ impl Model {
         }
         // A missing width is reported by the tensor that then fails to fit.
         let width = file.rows("first.bias").unwrap_or(1).max(1);
-        let convolution = |name: &str, kernel: Kernel, inputs, channels| {
+        let convolution = |name: &str, kernel: Kernel, inputs| {
             let weights =
                 file.floats(&format!("{name}.weight"), &[width, kernel.taps() * inputs])?;
             let biases = file.floats(&format!("{name}.bias"), &[width])?;
-            Ok::<_, Fault>(Convolution::round(kernel, channels, &weights, &biases))
+            Ok::<_, Fault>(Convolution::new(kernel, &weights, &biases))
         };
-        let first = convolution("first", Kernel::Square5, KINDS, KINDS)?;
-        let channels = first.channels();
-        let layer = |name: &str| convolution(name, Kernel::Square3, width, channels);
+        let first = convolution("first", Kernel::Square5, KINDS)?;
+        let layer = |name: &str| convolution(name, Kernel::Square3, width);
         let layers = Residual::read(file, first, VALUES, layer)?;
         Model::new(file, layers, &file.floats("features", &[FEATURES, width])?)
     }

@@ -5,7 +5,7 @@ use kifune_alphazero::network::{Block, Convolution, Dense, Kernel, Residual};
 use kifune_files::tensors::{Fault, Tensors};
 use kifune_gomoku::{Colour, Rule};
 
-use super::input::{FEATURES, KINDS, role};
+use super::input::{FEATURES, role};
 use super::{Model, VALUES};
 
 pub const FORMAT: &str = "kifune-gomoku-convolutional";
@@ -14,7 +14,7 @@ const PLANES: usize = 3;
 
 pub fn convert(file: &Tensors) -> Result<Model, Fault> {
     let width = file.rows("white_bias").unwrap_or(1).max(1);
-    let convolution = |layer: usize, kernel: Kernel, inputs: usize, channels| {
+    let convolution = |layer: usize, kernel: Kernel, inputs: usize| {
         let (name, taps) = (format!("convolutions.{layer}"), kernel.taps());
         let shape = [width, inputs, taps.isqrt(), taps.isqrt()];
         let stored = file.floats(&format!("{name}.weight"), &shape)?;
@@ -22,12 +22,12 @@ pub fn convert(file: &Tensors) -> Result<Model, Fault> {
             (0..taps).flat_map(move |tap| filter[tap..].iter().step_by(taps).copied())
         });
         let biases = file.floats(&format!("{name}.bias"), &[width])?;
-        Ok::<_, Fault>(Convolution::round(kernel, channels, &by_tap.collect::<Vec<_>>(), &biases))
+        Ok::<_, Fault>(Convolution::new(kernel, &by_tap.collect::<Vec<_>>(), &biases))
     };
-    let first = convolution(0, Kernel::Square5, PLANES, KINDS)?;
+    let first = convolution(0, Kernel::Square5, PLANES)?;
     let is_there = |layer: &usize| file.rows(&format!("convolutions.{layer}.bias")).is_some();
     let blocks = (1..).take_while(is_there).map(|layer| {
-        let outer = convolution(layer, Kernel::Square3, width, first.channels())?;
+        let outer = convolution(layer, Kernel::Square3, width)?;
         Ok(Block { inner: None, outer })
     });
     let layers = Residual {
