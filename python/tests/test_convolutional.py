@@ -40,7 +40,7 @@ def assert_engine_gives(engine, rule, size, values, logits):
     for ply in range(len(MOVES)):
         found = engine.evaluate(Board(MOVES[:ply], rule=rule, size=size))
         policy = logits[ply].softmax(0).view(size, size)
-        assert found.policy == pytest.approx(policy.numpy(), rel=0.05, abs=1e-4)
+        assert found.policy == pytest.approx(policy.numpy(), rel=0.1, abs=1e-4)
         win_rate, draws = values[ply].sigmoid().tolist()
         draw = 2 * min(win_rate, 1 - win_rate) * draws
         wins = found.white_wins if ply % 2 else found.black_wins

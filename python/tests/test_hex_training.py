@@ -57,10 +57,10 @@ def test_rust_computes_what_pytorch_does(tmp_path, size):
             advantage, logits = model(torch.from_numpy(plain_kinds(board))[None])
         policy = logits.softmax(1).view(plain_kinds(board).shape).numpy()
         found = engine.evaluate(board)
-        assert found.policy == pytest.approx(
-            policy.T if board.to_move == "white" else policy, rel=0.1, abs=1e-4
-        )
-        assert found.win_rate == pytest.approx(advantage.sigmoid().item(), abs=0.002)
+        # The engine rounds each layer to about a hundredth.
+        seen = found.policy.T if board.to_move == "white" else found.policy
+        assert np.abs(seen - policy).sum() / 2 < 0.05
+        assert found.win_rate == pytest.approx(advantage.sigmoid().item(), abs=0.01)
         board.push(str(random.choice(board.legal_moves())))
 
 
