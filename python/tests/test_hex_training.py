@@ -57,9 +57,12 @@ def test_rust_computes_what_pytorch_does(tmp_path, size):
             advantage, logits = model(torch.from_numpy(plain_kinds(board))[None])
         policy = logits.softmax(1).view(plain_kinds(board).shape).numpy()
         found = engine.evaluate(board)
-        # The engine rounds each layer to about a hundredth.
         seen = found.policy.T if board.to_move == "white" else found.policy
-        assert np.abs(seen - policy).sum() / 2 < 0.05
+        free = plain_kinds(board) == 0
+        assert not seen[~free].any()
+        # The engine rounds each layer to about a hundredth, and this network's logits are far apart.
+        errors = np.log(seen[free]) - np.log(policy[free])
+        assert np.abs(errors).max() < 0.5 and errors.std() < 0.15
         assert found.win_rate == pytest.approx(advantage.sigmoid().item(), abs=0.01)
         board.push(str(random.choice(board.legal_moves())))
 
