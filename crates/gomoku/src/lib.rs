@@ -1,7 +1,7 @@
 //! Gomoku, renju and caro.
 //!
 //! [`Position`] is the referee: plain, checked and written straight from the rules.
-//! [`patterns::Board`] is its fast twin for searches.
+//! [`patterns::Board`] is its fast twin for searches, and [`Bitboard`] for whole boards in bulk.
 //!
 //! ```
 //! use kifune_gomoku::{Foul, Position, Rule, Size};
@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bitboard;
 mod grid;
 mod notation;
 mod opening;
@@ -21,8 +22,9 @@ mod renju_opening;
 mod rule;
 mod symmetry;
 
+pub use bitboard::{Bitboard, Rows};
 pub use grid::Foul;
-pub use kifune_core::{ByColour, Colour, Outcome};
+pub use kifune_core::{ByColour, Colour, Outcome, PositionKey};
 pub use notation::{NotationError, parse_moves, parse_points};
 pub use opening::{
     Branch, Opening, OpeningRule, Seat, Stage, Step, StepError, StepsError, UnfitOpening,
@@ -32,6 +34,4 @@ pub use point::{Move, Point, PointSet, Size, SizeError};
 pub use position::{MoveError, Position, PositionError, Setup};
 pub use renju_opening::RenjuOpening;
 pub use rule::Rule;
-pub use symmetry::{
-    Canonical, EquivalentMoves, PositionKey, SymmetricKeys, Symmetry, symmetric_duplicates,
-};
+pub use symmetry::{Canonical, EquivalentMoves, SymmetricKeys, Symmetry, symmetric_duplicates};

@@ -116,7 +116,7 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", char::from(b'a' + self.x() as u8), self.y() + 1))
+        kifune_core::write_coordinates(f, self.x() + 1, self.y() + 1)
     }
 }
 

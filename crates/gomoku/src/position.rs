@@ -2,8 +2,8 @@ use std::fmt;
 
 use crate::grid::Grid;
 use crate::{
-    ByColour, Colour, Foul, Move, NotationError, Outcome, Point, PointSet, Rule, Size, Symmetry,
-    parse_moves,
+    Bitboard, ByColour, Colour, Foul, Move, NotationError, Outcome, Point, PointSet, Rule, Size,
+    Symmetry, parse_moves,
 };
 
 /// Stones as the input gave them, not yet checked.
@@ -155,7 +155,8 @@ impl Position {
 
     /// All of Black's forbidden points.
     pub fn forbidden_points(&self) -> Vec<(Point, Foul)> {
-        self.size().points().filter_map(|point| Some((point, self.foul(point)?))).collect()
+        let points = Bitboard::new(self).forbidden_points(Colour::Black);
+        points.iter().filter_map(|point| Some((point, self.foul(point)?))).collect()
     }
 
     /// Whether the side to move may put a stone on `point` without a foul.
@@ -164,7 +165,10 @@ impl Position {
     }
 
     pub fn legal_points(&self) -> PointSet {
-        self.size().points().filter(|&point| self.is_legal(point)).collect()
+        let board = Bitboard::new(self);
+        let forbidden = board.forbidden_points(self.to_move);
+        let is_legal = |&point: &Point| self.outcome.is_none() && !forbidden.contains(point);
+        board.empty_points().iter().filter(is_legal).collect()
     }
 
     /// The same game, turned or mirrored.
@@ -238,6 +242,7 @@ impl Position {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let side = self.size().get();
+        let forbidden = Bitboard::new(self).forbidden_points(Colour::Black);
         for y in (0..side).rev() {
             write!(f, "{:2}", y + 1)?;
             for point in (0..side).filter_map(|x| Point::new(x, y)) {
@@ -245,7 +250,7 @@ impl fmt::Display for Position {
                     Some(Colour::Black) => " X",
                     Some(Colour::White) => " O",
                     None if self.grid.dead.contains(point) => " #",
-                    None if self.foul(point).is_some() => " *",
+                    None if forbidden.contains(point) => " *",
                     None => " .",
                 })?;
             }

@@ -1,8 +1,6 @@
 //! Turns and mirror images of the board, and the key that all eight images of a position share.
 
-use std::fmt;
-
-use kifune_core::{Line, Visits};
+use kifune_core::{Line, PositionKey, Visits, zobrist};
 
 use crate::{Colour, Move, Point, PointSet, Position, Size};
 
@@ -71,29 +69,6 @@ fn doubled(point: Point) -> Offset {
 #[inline]
 fn board_middle(size: Size) -> Offset {
     (size.get() as i32 - 1, size.get() as i32 - 1)
-}
-
-/// A Zobrist hash of the rule, the size, the stones, the dead points and the side to move.
-/// Files hold these, so a position's key must never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PositionKey(pub u128);
-
-impl fmt::Display for PositionKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", self.0)
-    }
-}
-
-/// Outputs `2n` and `2n + 1` of SplitMix64, where the three bytes make up `n`.
-fn zobrist(kind: u8, first: usize, second: usize) -> u128 {
-    let output = |n: u64| {
-        let z = (n + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        u128::from(z ^ z >> 31)
-    };
-    let n = u64::from(kind) << 16 | (first as u64) << 8 | second as u64;
-    output(2 * n) << 64 | output(2 * n + 1)
 }
 
 fn turn_key(size: Size, to_move: Colour) -> u128 {
@@ -165,6 +140,8 @@ impl Canonical {
 }
 
 impl Position {
+    /// The key covers the rule, the size, the stones, the dead points and the side to move.
+    ///
     /// ```
     /// use kifune_gomoku::{Position, Rule, Size};
     ///

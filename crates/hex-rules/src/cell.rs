@@ -73,7 +73,7 @@ impl Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", char::from(b'`' + self.x() as u8), self.y()))
+        kifune_core::write_coordinates(f, self.x(), self.y())
     }
 }
 

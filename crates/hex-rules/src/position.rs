@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use kifune_core::{ByColour, Colour};
+use kifune_core::{ByColour, Colour, PositionKey, zobrist};
 
 use crate::board::{Board, Frame};
 use crate::cell::{Cell, Move, Size};
@@ -190,6 +190,27 @@ impl Position {
     /// Whether the stone about to be played can be swapped.
     pub fn invites_swap(&self) -> bool {
         self.swap_rule && self.stone_count == 0 && self.to_move == Colour::Black
+    }
+
+    /// Whether the first stone is yet to be played or answered under the swap rule.
+    pub fn is_swap_open(&self) -> bool {
+        self.invites_swap() || self.swap_move().is_some()
+    }
+
+    /// The same for the position turned by half a circle. It covers the size, the stones, the side
+    /// to move and whether the swap is open.
+    pub fn canonical_key(&self) -> PositionKey {
+        let (size, mover) = (self.size(), self.to_move as usize);
+        let state = zobrist(b'h', size.width(), size.height())
+            ^ zobrist(b't', mover, self.is_swap_open().into());
+        let mut keys = [state; 2];
+        for (colour, kind) in Colour::ALL.into_iter().zip(*b"bw") {
+            for (x, y) in self.stones(colour).map(|cell| (cell.column(), cell.row())) {
+                keys[0] ^= zobrist(kind, x, y);
+                keys[1] ^= zobrist(kind, size.width() - 1 - x, size.height() - 1 - y);
+            }
+        }
+        PositionKey(keys[0].min(keys[1]))
     }
 
     fn check(&self, chosen: Move) -> Result<(), IllegalMove> {

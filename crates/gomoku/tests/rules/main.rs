@@ -1,4 +1,4 @@
-//! The rules, checked on both of their implementations: `Position` and `patterns::Board`.
+//! The rules, checked on all their implementations: `Position`, `patterns::Board` and `Bitboard`.
 
 mod corpus;
 mod notation;
@@ -8,7 +8,9 @@ mod random_games;
 mod symmetry;
 
 use kifune_gomoku::patterns::{Board, Threat};
-use kifune_gomoku::{ByColour, Colour, Move, Outcome, Point, Position, Rule, Setup, Size};
+use kifune_gomoku::{
+    Bitboard, ByColour, Colour, Move, Outcome, Point, Position, Rule, Setup, Size,
+};
 
 fn point(text: &str) -> Point {
     text.parse().unwrap()
@@ -24,21 +26,26 @@ fn renju(black: &str, white: &str) -> Position {
     Position::from_setup(&setup(Rule::Renju, black, white, Colour::Black)).unwrap()
 }
 
-/// Black's forbidden points, once both implementations have agreed on them.
+/// Black's forbidden points, once the implementations have agreed on them.
 fn forbidden(position: &Position) -> Vec<Point> {
     let mut board = Board::new(position);
     let fast: Vec<_> = board.empty_points().iter().filter(|&p| board.is_forbidden(p)).collect();
-    let plain: Vec<_> = position.forbidden_points().into_iter().map(|(p, _)| p).collect();
+    let plain: Vec<_> = position.size().points().filter(|&p| position.foul(p).is_some()).collect();
+    let in_bulk = Vec::from_iter(Bitboard::new(position).forbidden_points(Colour::Black).iter());
+    assert_eq!(in_bulk, plain, "Bitboard and Position differ on\n{position}");
     assert_eq!(fast, plain, "Board and Position differ on\n{position}");
     plain
 }
 
-/// The outcome of playing `next`, once both implementations have agreed on whether it wins.
+/// The outcome of playing `next`, once the implementations have agreed on whether it wins.
 fn outcome_after(position: &Position, next: Point) -> Option<Outcome> {
     let mover = position.to_move();
     let mut after = position.clone();
     after.play(Move::Place(next)).unwrap();
     let is_five = Board::new(position).threat(next, mover) == Threat::Five;
     assert_eq!(is_five, after.outcome() == Some(Outcome::Win(mover)), "{next} on\n{position}");
+    if position.is_legal(next) {
+        assert_eq!(Bitboard::new(position).play(next), after.outcome(), "{next} on\n{position}");
+    }
     after.outcome()
 }

@@ -1,7 +1,9 @@
 //! Seeded random walks of moves and take-backs, under every rule.
 
 use kifune_gomoku::patterns::{Board, Threat};
-use kifune_gomoku::{Colour, Move, Outcome, Point, Position, Rule, Setup, Size};
+use kifune_gomoku::{
+    Bitboard, ByColour, Colour, Move, Outcome, Point, Position, Rule, Setup, Size,
+};
 use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -88,6 +90,9 @@ fn board_and_position_agree_on_fives() {
                     trial.play(Move::Place(p)).unwrap();
                     let wins = trial.outcome() == Some(Outcome::Win(mover));
                     assert_eq!(board.threat(p, mover) == Threat::Five, wins, "{p} on\n{position}");
+                    if position.is_legal(p) {
+                        assert_eq!(Bitboard::new(position).play(p), trial.outcome(), "{p}");
+                    }
                     fives += usize::from(wins);
                     trial.undo();
                 }
@@ -111,4 +116,26 @@ fn board_and_position_agree_on_forbidden_points() {
         });
     }
     assert!(fouls > 100, "the walks reached only {fouls} forbidden points");
+}
+
+/// Black's stones lie thick and White's thin, so that fouls depend on one another.
+#[test]
+fn bitboard_and_position_agree_on_crowded_boards() {
+    let (mut rng, mut fouls) = (Pcg64::seed_from_u64(1), 0);
+    for round in 0..1500 {
+        let size = Size::new(SIDES[round % SIDES.len()]).unwrap();
+        let (black, mut stones) = (rng.random_range(0.15..0.35), ByColour::<Vec<_>>::default());
+        for point in size.points() {
+            let draw: f64 = rng.random();
+            if draw < black + 0.03 {
+                stones[Colour::ALL[usize::from(draw > black)]].push(point);
+            }
+        }
+        let set_up = Setup { size, stones, ..setup(Rule::Renju, "", "", Colour::Black) };
+        let position = Position::from_setup(&set_up).unwrap();
+        fouls += forbidden(&position).len();
+        let legal = size.points().filter(|&point| position.is_legal(point));
+        assert_eq!(position.legal_points(), legal.collect());
+    }
+    assert!(fouls > 10_000, "only {fouls} forbidden points");
 }
