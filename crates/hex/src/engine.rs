@@ -6,6 +6,7 @@ use kifune_core::{Limits, StopFlag};
 use kifune_hex_rules::{Cell, IllegalMove, Move, Position};
 use web_time::Instant;
 
+use crate::analysis::RootMoves;
 use crate::options::{Options, OptionsError, Policy};
 use crate::puct::Searcher;
 use crate::report::{Report, TreeResult};
@@ -99,15 +100,31 @@ impl Engine {
         position: &Position,
         request: &Request,
         stop: &StopFlag,
+        progress: impl FnMut(&Report),
+    ) -> Result<Report, IllegalMove> {
+        self.search_among(position, request, &RootMoves::default(), stop, progress)
+    }
+
+    /// Some empty cell must not be excluded. If any is, the swap is not weighed.
+    pub(crate) fn search_among(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        root: &RootMoves,
+        stop: &StopFlag,
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, IllegalMove> {
         if let Some(winner) = position.winner() {
             return Err(IllegalMove::GameOver(winner));
         }
-        let (start, options) = (Instant::now(), self.options_for(request));
+        let (start, mut options) = (Instant::now(), self.options_for(request));
+        // What the solver or another search knows of the root may rest on an excluded move.
+        let is_whole = root.excluded.is_empty();
+        options.tree_reuse &= is_whole;
+        options.swap &= is_whole || position.invites_swap();
         let empty_cells = position.size().area() - position.stone_count();
         let time_manager = TimeManager::new(&request.limits, empty_cells);
-        let solution = if options.uses_knowledge() && !options.seeks_balance(position) {
+        let solution = if is_whole && options.uses_knowledge() && !options.seeks_balance(position) {
             let (nodes, holds_win) = (request.limits.nodes, self.solver.holds_win(position));
             let limits = solver_limits(position, nodes, options.policy, &time_manager, holds_win);
             self.solver.solve(position, &limits, stop)
@@ -116,7 +133,7 @@ impl Engine {
         };
         let time = time_manager.usual().map(|time| time / SWAP_PARTS);
         let swap = SwapPlan::new(position, &options, time, stop);
-        let mut search = self.prepare(position, request, &options, &solution, &swap);
+        let mut search = self.prepare(position, request, root, &options, &solution, &swap);
         loop {
             let is_spent = search.run(start + time_manager.next_pause(start.elapsed()), stop);
             let mut report = report(position, search.result(), &solution, start.elapsed());
@@ -147,6 +164,7 @@ impl Engine {
         &mut self,
         position: &Position,
         request: &Request,
+        root: &RootMoves,
         options: &Options,
         solution: &Solution,
         swap: &SwapPlan,
@@ -164,7 +182,7 @@ impl Engine {
             caps.into_iter().flatten().min().unwrap_or(u64::MAX).max(1)
         };
         if options.policy == Policy::Network {
-            let mut searcher = Searcher::new(position, options, solution, tree);
+            let mut searcher = Searcher::new(position, options, solution, tree, root);
             if !is_lost {
                 searcher.use_knowledge(solution);
             }
@@ -173,6 +191,7 @@ impl Engine {
             return Search::Network(Box::new(searcher));
         }
         let mut team = Team::new(position, options, request.seed, options.workers, team);
+        team.exclude(&root.excluded);
         team.narrow_root(swap.openings.as_ref().unwrap_or(&solution.candidates));
         if options.knowledge && !is_lost {
             team.use_knowledge();
@@ -211,8 +230,8 @@ fn report(
     solution: &Solution,
     elapsed: Duration,
 ) -> Report {
-    let TreeResult { candidates, line, iterations, reused_visits, nodes, mut counters, is_won } =
-        found;
+    let TreeResult { candidates, variations, iterations, reused_visits, nodes, .. } = found;
+    let TreeResult { mut counters, is_won, .. } = found;
     counters.solver_nodes = solution.nodes;
     let leader = candidates[0];
     // A win whose move has not been found again may not be the move that is reported.
@@ -223,7 +242,8 @@ fn report(
         win_rate: proven.map(|is_won| u8::from(is_won).into()).or(leader.win_rate()).unwrap_or(0.5),
         is_proven: proven.is_some(),
         candidates,
-        line,
+        line: variations[0].cells.clone(),
+        variations,
         iterations,
         reused_visits,
         nodes,

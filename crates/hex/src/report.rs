@@ -24,12 +24,22 @@ pub struct Report {
     pub nodes: usize,
     pub elapsed: Duration,
     pub counters: Counters,
+    /// One for each candidate, or for the first alone if only one line is wanted.
+    pub(crate) variations: Vec<Variation>,
+}
+
+/// A candidate and the play expected after it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variation {
+    pub cells: Vec<Cell>,
+    /// Whether the candidate is proven to win, or to lose.
+    pub is_won: Option<bool>,
 }
 
 /// The part of a [`Report`] that a tree search gives.
 pub(crate) struct TreeResult {
     pub candidates: Vec<Candidate>,
-    pub line: Vec<Cell>,
+    pub variations: Vec<Variation>,
     pub iterations: u64,
     pub reused_visits: u64,
     pub nodes: usize,

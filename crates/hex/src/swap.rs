@@ -10,6 +10,7 @@ use kifune_core::StopFlag;
 use kifune_hex_rules::{Cell, Move, Position, Size};
 use web_time::Instant;
 
+use crate::analysis::RootMoves;
 use crate::network::Network;
 use crate::options::{Options, Policy};
 use crate::puct::Searcher;
@@ -85,7 +86,8 @@ impl SwapPlan {
 
 fn win_rate(position: &Position, network: Network, is_over: impl Fn() -> bool) -> Option<f64> {
     let options = Options { network: Some(network), ..Options::default() };
-    let mut searcher = Searcher::new(position, &options, &Solution::default(), None);
+    let mut searcher =
+        Searcher::new(position, &options, &Solution::default(), None, &RootMoves::default());
     searcher.set_quota(EVALUATIONS);
     loop {
         searcher.run(Instant::now(), &StopFlag::new());

@@ -208,13 +208,9 @@ fn resistance(position: &Position, carrier: &[Cell]) -> Option<Cell> {
 }
 
 fn line_of(position: &Position, report: &Report) -> Line {
-    let mut moves: Vec<_> = report.line.iter().copied().map(Move::Place).collect();
-    if moves.first() != Some(&report.best) {
-        moves = vec![report.best];
-    }
     // An engine that is told not to swap proves its results without the rule.
     let swap_matters =
         position.invites_swap() || position.swap_move().is_some() && report.win_rate < 0.5;
     let is_proven = report.is_proven && !swap_matters;
-    Line::known(moves, WinRate { rate: report.win_rate, is_proven })
+    Line::known(report.best_line(), WinRate { rate: report.win_rate, is_proven })
 }

@@ -1,12 +1,15 @@
-//! "Why not here?": what happens after a move, against the best one.
+//! The best lines, and "why not here?": what happens after a move, against the best one.
 
 pub(crate) mod analyzer;
+mod lines;
 
 use std::fmt;
 
 pub use kifune_core::Objection;
 use kifune_core::{Colour, Limits, StopFlag, Value, WinRate};
 
+pub(crate) use self::lines::RootMoves;
+pub use self::lines::{Lines, LinesError, Selection};
 use crate::analysis::analyzer::Analyzer;
 use crate::{Cell, Engine, IllegalMove, Move, Position, assess};
 

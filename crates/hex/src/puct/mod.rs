@@ -4,6 +4,7 @@ mod leaf;
 mod searcher;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 pub use leaf::Stones;
 pub(crate) use searcher::Searcher;

@@ -9,10 +9,12 @@ use web_time::Instant;
 
 use super::Tree;
 use super::leaf::Leaf;
+use super::turns::next_in_turn;
+use crate::analysis::RootMoves;
 use crate::knowledge::{Pruner, Pruning, pruner};
 use crate::network::{Evaluation, Evaluator, Network};
 use crate::options::Options;
-use crate::report::{Candidate, Counters, TreeResult};
+use crate::report::{Candidate, Counters, TreeResult, Variation};
 use crate::solver::Solution;
 use crate::swap::likely_openings;
 
@@ -33,6 +35,7 @@ pub(crate) struct Searcher {
     evaluators: Vec<Evaluator>,
     pruner: Option<Box<dyn Pruner>>,
     seeks_balance: bool,
+    moves: RootMoves,
     quota: u64,
     iterations: u64,
     reused_visits: u64,
@@ -46,6 +49,7 @@ impl Searcher {
         options: &Options,
         solution: &Solution,
         reused: Option<Tree>,
+        moves: &RootMoves,
     ) -> Searcher {
         let network = options.network.clone().unwrap_or_else(Network::built_in);
         let (frame, root) =
@@ -63,8 +67,13 @@ impl Searcher {
                     .filter(|(c, _)| even.contains(c))
                     .for_each(|(_, p)| *p = 1.0);
             }
+            found.policy.retain(|&(cell, _)| !moves.excluded.contains(cell));
             let mut tree = Tree::default();
             root.stones.expand(&frame, &mut tree, ROOT, found.policy.into_iter());
+            if !moves.excluded.is_empty() {
+                // The priors that are left must add up to one.
+                tree.narrow(ROOT, |_| true);
+            }
             tree.back_up(&root.path, found.win_rate);
             tree
         });
@@ -74,6 +83,7 @@ impl Searcher {
             reused_visits: children.map(|child| u64::from(child.visits)).sum(),
             most_nodes: fitting.min(options.max_nodes as u64) as usize,
             seeks_balance,
+            moves: *moves,
             frame,
             root,
             tree,
@@ -93,7 +103,8 @@ impl Searcher {
     pub fn use_knowledge(&mut self, solution: &Solution) {
         let mut pruner = pruner(self.frame.size);
         // A win that the tree has proven gives way only to one that the solver has proven.
-        if !self.seeks_balance && (self.tree.is_open(ROOT) || solution.best.is_some()) {
+        let may_prune = !self.seeks_balance && self.moves.excluded.is_empty();
+        if may_prune && (self.tree.is_open(ROOT) || solution.best.is_some()) {
             let pruning = pruner.prune(&self.root.stones.board, self.root.stones.mover);
             if let Pruning::Moves { dominated, .. } = pruning {
                 self.tree.pass_priors(ROOT, &dominated);
@@ -163,9 +174,11 @@ impl Searcher {
     fn descend(&mut self) -> Leaf {
         let mut leaf = self.root.clone();
         while self.tree.is_open(leaf.node()) {
-            let seeks_balance = self.seeks_balance && leaf.node() == ROOT;
-            let index =
-                if seeks_balance { self.most_even() } else { self.tree.choose(leaf.node()) };
+            let index = match leaf.node() {
+                ROOT if self.seeks_balance => self.most_even(),
+                ROOT => next_in_turn(&self.tree, self.moves.lines, self.iterations),
+                node => self.tree.choose(node),
+            };
             leaf.step(&mut self.tree, index);
             self.assess(&leaf);
         }
@@ -253,14 +266,18 @@ impl Searcher {
                 amaf_wins: 0,
             }
         };
-        let reply = |edge: &&Edge| {
+        let reply = |edge: &Edge| {
             let best = tree.ranked(tree.child(edge)?).into_iter().next();
-            best.filter(|edge| tree.child(edge).is_some())
+            best.filter(|edge| tree.child(edge).is_some()).copied()
         };
-        let line = std::iter::successors(edges.first().copied(), reply);
+        let variation = |&first: &&Edge| Variation {
+            cells: std::iter::successors(Some(*first), reply).map(|edge| edge.action).collect(),
+            is_won: tree.child(first).and_then(|child| child.is_won).map(|is_won| !is_won),
+        };
+        let wanted = if self.moves.lines > 1 { edges.len() } else { 1 };
         TreeResult {
             candidates: edges.iter().map(candidate).collect(),
-            line: line.map(|edge| edge.action).collect(),
+            variations: edges[..wanted].iter().map(variation).collect(),
             iterations: self.iterations,
             reused_visits: self.reused_visits,
             nodes: tree.node_count(),

@@ -3,12 +3,12 @@
 use std::thread;
 
 use kifune_core::StopFlag;
-use kifune_hex_rules::{Cell, Position};
+use kifune_hex_rules::{Cell, CellSet, Position};
 use web_time::Instant;
 
 use super::worker::{Task, Worker};
 use crate::options::Options;
-use crate::report::{Candidate, Counters, TreeResult};
+use crate::report::{Candidate, Counters, TreeResult, Variation};
 
 pub struct Team(Vec<Worker>);
 
@@ -28,6 +28,10 @@ impl Team {
             Worker::new(&Task { position, options, seed, index, count }, tree)
         };
         Team((0..count).map(worker).collect())
+    }
+
+    pub fn exclude(&mut self, cells: &CellSet) {
+        self.0.iter_mut().for_each(|worker| worker.exclude(cells));
     }
 
     /// Leaves the root only its moves among `cells`, unless there are none.
@@ -69,13 +73,15 @@ impl Team {
 
     pub fn result(&self) -> TreeResult {
         let candidates = self.candidates();
-        let leader = candidates[0].cell;
-        let leaders_worker = self.0.iter().max_by_key(|worker| worker.candidate(leader).visits);
+        let variation = |&Candidate { cell, .. }: &Candidate| {
+            let busiest = self.0.iter().max_by_key(|worker| worker.candidate(cell).visits);
+            Variation { cells: busiest.map_or_else(Vec::new, |w| w.line(cell)), is_won: None }
+        };
         let mut counters = Counters::default();
         self.0.iter().for_each(|worker| counters += worker.counters);
         TreeResult {
+            variations: candidates.iter().map(variation).collect(),
             candidates,
-            line: leaders_worker.map_or_else(Vec::new, |worker| worker.line(leader)),
             iterations: self.0.iter().map(|worker| worker.iterations).sum(),
             reused_visits: self.0.iter().map(|worker| worker.reused_visits).sum(),
             nodes: self.0.iter().map(Worker::nodes).sum(),

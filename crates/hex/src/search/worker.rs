@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 use kifune_core::{ByColour, Colour, StopFlag};
-use kifune_hex_rules::{Cell, Frame, Position};
+use kifune_hex_rules::{Cell, CellSet, Frame, Position};
 use rand::{RngCore, SeedableRng};
 use web_time::Instant;
 
@@ -108,6 +108,18 @@ impl Worker {
 
     pub fn use_knowledge(&mut self) {
         self.pruner = Some(pruner(self.frame.size));
+    }
+
+    /// Takes `cells` from the root. If its move was forced and is one of them, all others come back.
+    pub fn exclude(&mut self, cells: &CellSet) {
+        let left = self.root.board.empty_cells(&self.frame) - *cells;
+        let is_left = |slot: usize| self.cells.get(slot).is_some_and(|&cell| left.contains(cell));
+        let has_move = self.root_moves().any(|cell| left.contains(cell));
+        self.tree.change_priors(ROOT, |slot, old| match (is_left(slot), has_move) {
+            (false, _) => EXCLUDED,
+            (true, true) => old,
+            (true, false) => 0.0,
+        });
     }
 
     /// Leaves the root only its moves among `cells`, unless there are none.

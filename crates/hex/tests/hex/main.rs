@@ -3,6 +3,7 @@
 mod analysis;
 mod brute;
 mod knowledge;
+mod lines;
 mod network;
 mod reasons;
 mod search;
