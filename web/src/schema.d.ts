@@ -403,7 +403,7 @@ export interface components {
         /** @enum {string} */
         ClaimView: "win" | "loss" | "draw";
         /** @enum {string} */
-        Code: "bad_request" | "unauthorized" | "foreign_host" | "foreign_origin" | "not_found" | "method_not_allowed" | "slow_body" | "stale" | "game_over" | "out_of_turn" | "too_large" | "illegal_move" | "bad_file" | "stopped" | "internal" | "busy";
+        Code: "bad_request" | "unauthorized" | "foreign_host" | "foreign_origin" | "not_found" | "method_not_allowed" | "slow_body" | "stale" | "game_over" | "out_of_turn" | "too_large" | "illegal_move" | "bad_file" | "stopped" | "internal" | "busy" | "not_stored";
         /** @enum {string} */
         ColourWish: "black" | "white" | "random";
         /** @description A virtual connection in Hex. */
@@ -1098,6 +1098,37 @@ export interface components {
             /** Format: int32 */
             revision: number;
         };
+        /** @description What a backup has added or brought up to date. The rest of it was there already. */
+        RestoreReport: {
+            /** Format: int64 */
+            book_games: number;
+            /** Format: int64 */
+            book_positions: number;
+            /**
+             * Format: int64
+             * @description Those of the games and studies that differ from the ones here, and now stand beside them.
+             */
+            copies: number;
+            /** Format: int64 */
+            games: number;
+            /**
+             * Format: int64
+             * @description The player's own mistakes and imported problems.
+             */
+            puzzles: number;
+            /**
+             * Format: int64
+             * @description Puzzle ratings.
+             */
+            ratings: number;
+            /**
+             * Format: int64
+             * @description Puzzle ratings that were left out, because the one here has results that they lack.
+             */
+            ratings_left_out: number;
+            /** Format: int64 */
+            studies: number;
+        };
         /** @description A game's moves, each with its judgement. */
         Review: {
             /** @description In a lost game without one, the loser's move from which on it was losing. */
@@ -1533,6 +1564,7 @@ export type Question = components['schemas']['Question'];
 export type Reason = components['schemas']['Reason'];
 export type RemarkView = components['schemas']['RemarkView'];
 export type ResignAction = components['schemas']['ResignAction'];
+export type RestoreReport = components['schemas']['RestoreReport'];
 export type Review = components['schemas']['Review'];
 export type ReviewedMove = components['schemas']['ReviewedMove'];
 export type Rewording = components['schemas']['Rewording'];

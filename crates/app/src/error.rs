@@ -25,6 +25,7 @@ pub enum Code {
     Stopped,
     Internal,
     Busy,
+    NotStored,
 }
 
 impl Code {

@@ -5,6 +5,7 @@
 //! which `scripts/schema.py` generates the types of the page and of Python.
 
 mod app;
+pub mod backup;
 pub mod board;
 pub mod book;
 mod causes;

@@ -148,13 +148,20 @@ pub fn widening_cost(best: Score, rest: Rest) -> Option<u32> {
     (!rest.score.is_loss()).then(|| step_cost(best, rest.score) + PLY_COST)
 }
 
-/// Goes back a ply at a time, so that a position is looked at once however many orders reach it.
 fn back_up(
     book: &mut dyn Storage,
     replies: Vec<Position>,
     searched: &Position,
 ) -> Result<(), BookError> {
-    let (mut changed, mut searched) = (replies, Some(searched));
+    back_up_from(book, replies, Some(searched))
+}
+
+/// Goes back a ply at a time, so that a position is looked at once however many orders reach it.
+pub fn back_up_from(
+    book: &mut dyn Storage,
+    mut changed: Vec<Position>,
+    mut searched: Option<&Position>,
+) -> Result<(), BookError> {
     for position in changed.iter().chain(searched) {
         refresh(book, position)?;
     }

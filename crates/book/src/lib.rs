@@ -30,6 +30,7 @@ mod graph;
 mod import;
 mod keep;
 mod memory;
+mod merge;
 mod shared;
 mod shipped;
 mod storage;
@@ -45,6 +46,7 @@ pub use file::BookFile;
 pub use import::{ImportReport, Importer};
 pub use keep::{keep, keep_moves};
 pub use memory::Memory;
+pub use merge::merge;
 pub use shared::SharedBook;
 #[cfg(feature = "file")]
 pub use shared::SharedFile;

@@ -1,8 +1,6 @@
 //! A book that lasts as long as the program. It is also the file's plain twin.
 
-use std::collections::BTreeMap;
-
-use kifune_gomoku::{PositionKey, Rule, Size};
+use kifune_gomoku::PositionKey;
 use rustc_hash::FxHashMap;
 
 use crate::{BookError, Contents, Entry, GameInfo, GameResults, Storage};
@@ -85,15 +83,7 @@ impl Storage for Memory {
     }
 
     fn contents(&self) -> Result<Vec<Contents>, BookError> {
-        let mut all = BTreeMap::new();
-        let mut count = |rule: Rule, size: Size, positions, games| {
-            let empty = Contents { rule, size, positions: 0, games: 0 };
-            let contents = all.entry((rule.name(), size)).or_insert(empty);
-            contents.positions += positions;
-            contents.games += games;
-        };
-        self.entries.values().for_each(|entry| count(entry.setup.rule, entry.setup.size, 1, 0));
-        self.games.iter().for_each(|game| count(game.rule, game.size, 0, 1));
-        Ok(all.into_values().collect())
+        let positions = self.entries.values().map(|entry| (entry.setup.rule, entry.setup.size));
+        Ok(Contents::count(positions, self.games.iter().map(|game| (game.rule, game.size))))
     }
 }

@@ -1,5 +1,7 @@
 //! Where a book is kept.
 
+use std::collections::BTreeMap;
+
 use kifune_core::{Colour, Outcome};
 use kifune_gomoku::{PositionKey, Rule, Size};
 
@@ -15,7 +17,7 @@ pub struct GameResults {
 }
 
 impl GameResults {
-    pub(crate) fn add(&mut self, outcome: Option<Outcome>) {
+    pub fn add(&mut self, outcome: Option<Outcome>) {
         self.total += 1;
         match outcome {
             Some(Outcome::Win(Colour::Black)) => self.black_wins += 1,
@@ -44,6 +46,25 @@ pub struct Contents {
     /// Entries. The positions that only games have reached are not among them.
     pub positions: u64,
     pub games: u64,
+}
+
+impl Contents {
+    /// From the rule and size of each entry, and of each game. By rule, and then by size.
+    pub fn count(
+        positions: impl IntoIterator<Item = (Rule, Size)>,
+        games: impl IntoIterator<Item = (Rule, Size)>,
+    ) -> Vec<Contents> {
+        let mut all = BTreeMap::new();
+        let mut count = |(rule, size): (Rule, Size), positions, games| {
+            let empty = Contents { rule, size, positions: 0, games: 0 };
+            let contents = all.entry((rule.name(), size)).or_insert(empty);
+            contents.positions += positions;
+            contents.games += games;
+        };
+        positions.into_iter().for_each(|board| count(board, 1, 0));
+        games.into_iter().for_each(|board| count(board, 0, 1));
+        all.into_values().collect()
+    }
 }
 
 /// A book's tables, within one transaction. Games are numbered from 1 in the order of their coming.

@@ -43,5 +43,6 @@ fn status(code: Code) -> StatusCode {
         Code::IllegalMove | Code::BadFile => StatusCode::UNPROCESSABLE_ENTITY,
         Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
+        Code::NotStored => StatusCode::INSUFFICIENT_STORAGE,
     }
 }

@@ -2,10 +2,14 @@
 
 mod actions;
 mod keeper;
+mod outbox;
+mod stored;
 mod view;
 
 pub use actions::{BookComment, BookFileName, BookGamesRequest, BookStudy};
 pub(crate) use keeper::Keeper;
+pub use outbox::Outbox;
+pub(crate) use stored::StoredEntry;
 pub use view::{BookFacts, BookGame, BookGames, BookImport, BookMove, BookView, ClaimView};
 
 use kifune_book::BookError;

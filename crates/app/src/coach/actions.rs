@@ -70,12 +70,8 @@ impl App {
     /// The player's own puzzles as one SGF file.
     pub fn export_puzzles(&self, deck: Deck) -> Result<Vec<u8>, ApiError> {
         check_own(deck)?;
-        let puzzles = self.transact(|store| {
-            let cards =
-                store.due_dates(deck)?.into_iter().map(|(id, _)| store.load_card(deck, &id));
-            let cards = cards.collect::<Result<Vec<_>, _>>()?;
-            Ok(Vec::from_iter(cards.into_iter().flatten().map(|card| card.puzzle)))
-        })?;
+        let cards = self.transact(|store| Ok(deck.cards(store)?))?;
+        let puzzles = Vec::from_iter(cards.into_iter().map(|card| card.puzzle));
         let none = || Code::NotFound.because("the set has no puzzles");
         (!puzzles.is_empty()).then(|| kifune_puzzles::export(&puzzles)).ok_or_else(none)
     }

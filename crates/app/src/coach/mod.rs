@@ -8,6 +8,7 @@ mod collect;
 mod level;
 mod rating;
 mod requests;
+mod saved;
 mod schedule;
 mod teaching;
 #[cfg(test)]
@@ -24,6 +25,7 @@ use rating::Rating;
 pub use requests::{
     Day, Mistake, NextPuzzle, ProblemImport, PuzzleAction, PuzzleMarks, PuzzleMove,
 };
+pub(crate) use saved::SavedDeck;
 pub use schedule::Card;
 use serde::{Deserialize, Serialize};
 pub use teaching::MoveCheck;

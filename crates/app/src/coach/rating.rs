@@ -62,6 +62,27 @@ impl Rating {
         self.deviation > PROVISIONAL_DEVIATION
     }
 
+    pub fn results(&self) -> u64 {
+        u64::from(self.solved) + u64::from(self.failed)
+    }
+
+    /// Whether `later` has come of this one, as far back as its history goes.
+    pub fn leads_to(&self, later: &Rating) -> bool {
+        let Some(since) = later.results().checked_sub(self.results()) else { return false };
+        let then = later.history.iter().rev().skip(since as usize);
+        self.solved <= later.solved
+            && self.failed <= later.failed
+            && then.zip(self.history.iter().rev()).all(|(theirs, ours)| theirs == ours)
+    }
+
+    /// Whether one from a file is fit to go on with.
+    pub fn is_sound(&self) -> bool {
+        (-10_000.0..=10_000.0).contains(&self.value)
+            && (1.0..=1_000.0).contains(&self.deviation)
+            && (0.001..=10.0).contains(&self.volatility)
+            && self.results().max(self.streak.into()) <= i32::MAX as u64
+    }
+
     /// Returns the change, if the result counts.
     pub fn record(&mut self, puzzle: &Puzzle, result: AttemptResult) -> Option<i32> {
         let outcome = match result {

@@ -31,6 +31,17 @@ impl Card {
         Card { puzzle, due: today, memory: None }
     }
 
+    pub(super) fn reviewed(&self) -> Option<NaiveDate> {
+        self.memory.map(|memory| memory.reviewed)
+    }
+
+    /// Whether one from a file is fit to go on with.
+    pub(super) fn is_sound(&self) -> bool {
+        self.memory.is_none_or(|Memory { stability, difficulty, .. }| {
+            (0.001..=1e9).contains(&stability) && (1.0..=10.0).contains(&difficulty)
+        })
+    }
+
     pub(super) fn review(&mut self, result: AttemptResult, today: NaiveDate) {
         let rating = match result {
             AttemptResult::Failed => Rating::Again,

@@ -1,4 +1,4 @@
-//! A game as it is stored. Changing what old rows mean here needs a migration in the server's `store`.
+//! A game as it is stored. Changing what old rows mean here needs a migration.
 
 use std::ops::{Index, IndexMut};
 

@@ -1,6 +1,7 @@
 use super::Stored;
+use super::listing::{Listing, select};
 use super::memory::Tables;
-use crate::game::{Game, GameOrder, Record, Selection, Standing};
+use crate::game::{Game, Selection};
 
 pub trait GameStore {
     fn load_game(&self, id: &str) -> Stored<Option<Game>>;
@@ -42,34 +43,12 @@ impl GameStore for Tables {
     }
 
     fn list_games(&self, selection: &Selection, limit: u32) -> Stored<Vec<Game>> {
-        let mut games = Vec::from_iter(&self.games);
-        if let Some(GameOrder::Moved) = selection.order {
-            games.sort_by_key(|game| game.record.turn_started_ms);
-        }
-        let end = games.iter().position(|game| Some(&game.record.id) == selection.before.as_ref());
-        let is_selected = |Game { record, .. }: &&Game| {
-            selection.game.is_none_or(|game| game == record.settings.game)
-                && selection.played.is_none_or(|played| played != record.moves.is_empty())
-                && selection.result.is_none_or(|standing| has_standing(record, standing))
-        };
-        games.truncate(end.unwrap_or(games.len()));
-        Ok(games.into_iter().rev().filter(is_selected).take(limit as usize).cloned().collect())
+        let listings = (0..).zip(&self.games).map(|(number, game)| Listing::new(game, number));
+        let selected = select(listings.collect(), selection).into_iter().take(limit as usize);
+        Ok(selected.map(|listing| self.games[listing.number as usize].clone()).collect())
     }
 
     fn timed_games(&self) -> Stored<Vec<Game>> {
         Ok(self.games.iter().filter(|game| game.clock().is_some()).cloned().collect())
-    }
-}
-
-fn has_standing(record: &Record, standing: Standing) -> bool {
-    let winner = record.result.as_ref().map(|ending| ending.winner);
-    let engine_won = record.settings.level.and(winner.flatten());
-    let engine_won = engine_won.map(|side| record.players[side.into()].engine);
-    match standing {
-        Standing::Unfinished => winner.is_none(),
-        Standing::Finished => winner.is_some(),
-        Standing::Drawn => winner == Some(None),
-        Standing::Won => engine_won == Some(false),
-        Standing::Lost => engine_won == Some(true),
     }
 }

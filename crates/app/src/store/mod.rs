@@ -1,14 +1,20 @@
 //! What the app needs of the place where games and studies are kept.
 
 mod games;
+mod listing;
 mod memory;
 mod puzzles;
+mod rows;
 mod studies;
 
 pub use games::GameStore;
 pub use memory::MemoryStore;
 pub use puzzles::PuzzleStore;
-pub use studies::{AddedStudy, JournalChange, StoredReview, StoredStudy, StudyStore};
+pub use rows::{RowStore, Rows};
+pub use studies::{
+    AddedStudy, JournalChange, MAX_UNLISTED, SEEN_WITHIN_MS, StoredReview, StoredStudy, StudyStore,
+    UNLISTED_MS,
+};
 
 use crate::error::ApiError;
 
@@ -32,6 +38,12 @@ pub trait Transaction: GameStore + PuzzleStore + StudyStore {}
 pub struct StoreFault(String);
 
 pub type Stored<T> = Result<T, StoreFault>;
+
+impl StoreFault {
+    pub fn new(cause: impl Into<String>) -> StoreFault {
+        StoreFault(cause.into())
+    }
+}
 
 impl<E: std::error::Error> From<E> for StoreFault {
     fn from(cause: E) -> StoreFault {

@@ -1,8 +1,16 @@
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Stored;
 use super::memory::Tables;
-use crate::study::{Batch, Judged, Origin, ReviewedLine, StudySummary};
+use crate::study::{Batch, Judged, Origin, StudySummary};
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1_000;
+/// A study that is not listed holds only a position. It is deleted beyond either limit.
+pub const UNLISTED_MS: u64 = 30 * DAY_MS;
+pub const MAX_UNLISTED: u32 = 1_000;
+/// Its use is noted no more often than this.
+pub const SEEN_WITHIN_MS: u64 = DAY_MS;
 
 pub struct AddedStudy<'a> {
     pub summary: &'a StudySummary,
@@ -23,10 +31,23 @@ pub struct StoredStudy {
     pub journal: Vec<(i64, Batch)>,
 }
 
+/// It is stored, so changing it needs a migration.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct StoredReview {
-    pub line: ReviewedLine,
+    pub game: usize,
+    /// Empty in Hex.
+    pub rule: String,
+    /// Where the line ends.
+    pub node: usize,
     pub judged: Vec<Judged>,
     pub report: Value,
+}
+
+impl StoredReview {
+    /// Whether it is of the line that `other` is of, under the same rule.
+    pub(crate) fn is_of(&self, other: &StoredReview) -> bool {
+        (self.game, &self.rule, self.node) == (other.game, &other.rule, other.node)
+    }
 }
 
 pub enum JournalChange<'a> {
@@ -60,6 +81,9 @@ pub trait StudyStore {
     fn reviews(&self, id: &str, game: usize, rule: &str) -> Stored<Vec<(i64, Vec<Judged>)>>;
 
     fn review_report(&self, id: &str, number: i64) -> Stored<Value>;
+
+    /// Oldest first.
+    fn all_reviews(&self, id: &str) -> Stored<Vec<StoredReview>>;
 
     /// Whether there was such a study.
     fn delete_study(&mut self, id: &str) -> Stored<bool>;
@@ -129,9 +153,8 @@ impl StudyStore for Tables {
     }
 
     fn add_review(&mut self, summary: &StudySummary, review: StoredReview) -> Stored<()> {
-        let key = |line: &ReviewedLine| (line.game, line.rule.clone(), line.end);
         self.list_first(summary, |row| {
-            row.reviews.retain(|old| key(&old.line) != key(&review.line));
+            row.reviews.retain(|old| !old.is_of(&review));
             row.reviews.push(review);
         });
         Ok(())
@@ -139,12 +162,16 @@ impl StudyStore for Tables {
 
     fn reviews(&self, id: &str, game: usize, rule: &str) -> Stored<Vec<(i64, Vec<Judged>)>> {
         let all = (0..).zip(self.study(id).into_iter().flat_map(|row| &row.reviews));
-        let fitting = all.filter(|(_, kept)| kept.line.game == game && kept.line.rule == rule);
+        let fitting = all.filter(|(_, kept)| kept.game == game && kept.rule == rule);
         Ok(fitting.map(|(number, kept)| (number, kept.judged.clone())).collect())
     }
 
     fn review_report(&self, id: &str, number: i64) -> Stored<Value> {
         Ok(self.study(id).map_or(Value::Null, |row| row.reviews[number as usize].report.clone()))
+    }
+
+    fn all_reviews(&self, id: &str) -> Stored<Vec<StoredReview>> {
+        Ok(self.study(id).map(|row| row.reviews.clone()).unwrap_or_default())
     }
 
     fn delete_study(&mut self, id: &str) -> Stored<bool> {

@@ -109,6 +109,12 @@ impl App {
         Ok(kifune_records::write(&records, format)?)
     }
 
+    /// For a front end that has had to drop writes which the store took, since an open study may
+    /// hold them.
+    pub fn close_studies(&self) {
+        *self.study_cache() = Cache::default();
+    }
+
     pub(crate) fn study_cache(&self) -> MutexGuard<'_, Cache> {
         self.open_studies.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -9,6 +9,7 @@ mod edit;
 mod findings;
 mod requests;
 mod reviews;
+mod saved;
 mod variations;
 mod view;
 
@@ -21,6 +22,7 @@ use edit::LastChange;
 pub use edit::{Batch, Edit};
 pub use requests::{Edits, Import, NewStudy, Page, Undo};
 pub use reviews::{Judged, KeptReview, LineEnd, ReviewedLine};
+pub(crate) use saved::SavedStudy;
 use variations::Variations;
 pub use view::{Place, StudyList, StudySummary, StudyView};
 

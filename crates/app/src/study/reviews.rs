@@ -125,7 +125,8 @@ impl App {
         let judged: Vec<_> = report.moves.iter().map(|one| line.moves[one.number - 1]).collect();
         let mut cache = self.study_cache();
         let summary = cache.open(self, &line.study)?.summary(self.now().ms);
-        let review = StoredReview { line: line.clone(), judged, report: serde_json::json!(report) };
+        let (game, rule, node) = (line.game, line.rule.clone(), line.end);
+        let review = StoredReview { game, rule, node, judged, report: serde_json::json!(report) };
         self.transact(|store| {
             check_unchanged(store, &summary.id, summary.revision)?;
             Ok(store.add_review(&summary, review)?)

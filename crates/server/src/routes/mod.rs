@@ -1,6 +1,7 @@
 //! The routes, and the OpenAPI document that is generated from them.
 
 mod analysis;
+mod backup;
 mod book;
 mod coach;
 mod download;
@@ -77,6 +78,7 @@ fn api() -> OpenApiRouter<Arc<Service>> {
         .routes(routes!(studies::undo))
         .routes(routes!(studies::review))
         .routes(routes!(studies::export))
+        .routes(routes!(backup::backup, backup::restore))
 }
 
 /// What `/api/openapi.json` serves.

@@ -5,13 +5,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{StoreError, Transaction};
-use kifune_app::store::{AddedStudy, JournalChange, Stored, StoredReview, StoredStudy, StudyStore};
+use kifune_app::store::{
+    AddedStudy, JournalChange, MAX_UNLISTED, SEEN_WITHIN_MS, Stored, StoredReview, StoredStudy,
+    StudyStore, UNLISTED_MS,
+};
 use kifune_app::study::{Judged, StudySummary};
-
-const DAY_MS: u64 = 24 * 60 * 60 * 1_000;
-/// A study that is not listed holds only a position. It is deleted beyond either limit.
-const UNLISTED_MS: u64 = 30 * DAY_MS;
-const MAX_UNLISTED: u32 = 1_000;
 
 impl StudyStore for Transaction<'_> {
     fn add_study(&mut self, study: AddedStudy<'_>) -> Stored<()> {
@@ -40,11 +38,10 @@ impl StudyStore for Transaction<'_> {
         Ok(self.0.query_row(sql, [key], |row| row.get(0)).optional()?)
     }
 
-    /// It writes once a day at most.
     fn touch_study(&mut self, id: &str, now_ms: u64) -> Stored<()> {
         let sql =
             "UPDATE studies SET seen_ms = ?2 WHERE id = ?1 AND NOT listed AND seen_ms < ?2 - ?3";
-        self.0.execute(sql, params![id, now_ms as i64, DAY_MS as i64])?;
+        self.0.execute(sql, params![id, now_ms as i64, SEEN_WITHIN_MS as i64])?;
         Ok(())
     }
 
@@ -78,12 +75,12 @@ impl StudyStore for Transaction<'_> {
     }
 
     fn add_review(&mut self, summary: &StudySummary, review: StoredReview) -> Stored<()> {
-        let StoredReview { line, judged, report } = review;
-        let (id, game, end) = (&summary.id, line.game as i64, line.end as i64);
+        let StoredReview { game, rule, node, judged, report } = review;
+        let (id, game, end) = (&summary.id, game as i64, node as i64);
         let sql = "REPLACE INTO study_reviews (study, game, rule, node, judged, report)
                    VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
         let (judged, report) = (encode(id, &judged)?, encode(id, &report)?);
-        self.0.execute(sql, params![id, game, line.rule, end, judged, report])?;
+        self.0.execute(sql, params![id, game, rule, end, judged, report])?;
         self.list_first(summary)
     }
 
@@ -96,6 +93,13 @@ impl StudyStore for Transaction<'_> {
     fn review_report(&self, id: &str, number: i64) -> Stored<serde_json::Value> {
         let sql = "SELECT report FROM study_reviews WHERE number = ?1";
         Ok(decode(id, &self.0.query_row(sql, [number], |row| row.get::<_, String>(0))?)?)
+    }
+
+    fn all_reviews(&self, id: &str) -> Stored<Vec<StoredReview>> {
+        let sql = "SELECT number, json_object('game', game, 'rule', rule, 'node', node,
+                       'judged', json(judged), 'report', json(report))
+                   FROM study_reviews WHERE study = ?1 ORDER BY number";
+        Ok(self.numbered(id, sql, [id])?.into_iter().map(|(_, review)| review).collect())
     }
 
     /// A trigger deletes the rest of it.

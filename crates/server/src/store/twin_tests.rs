@@ -1,7 +1,9 @@
-//! Seeded requests get the same answers from SQLite as from the app's plain store in memory.
+//! Seeded requests get the same answers from SQLite and from rows as from the plain store in memory.
+
+use std::collections::BTreeMap;
 
 use kifune_app::game::Voice;
-use kifune_app::store::MemoryStore;
+use kifune_app::store::{MemoryStore, RowStore};
 use kifune_app::study::Place;
 use kifune_app::{ApiError, App, Environment};
 use kifune_character::Character;
@@ -40,6 +42,14 @@ fn answers(store: Arc<dyn Store>) -> Vec<Value> {
         known.extend(answer.get("Ok").filter(|ok| ok["id"].is_string()).cloned());
         answers.push(answer);
     }
+    // A review's report says how long it took.
+    let mut backup: Value = serde_json::from_slice(&app.backup().unwrap()).unwrap();
+    for study in backup["studies"].as_array_mut().unwrap() {
+        for review in study["reviews"].as_array_mut().unwrap() {
+            review["report"] = review["report"]["moves"].as_array().unwrap().len().into();
+        }
+    }
+    answers.push(backup);
     answers
 }
 
@@ -95,12 +105,20 @@ fn ask(app: &App, kind: u8, id: &str, random: &mut Pcg32) -> Value {
     }
 }
 
-#[test]
-fn sqlite_answers_as_the_store_in_memory_does() {
-    let database = Database::open(Path::new(":memory:")).unwrap();
-    let (real, plain) = (answers(Arc::new(database)), answers(Arc::new(MemoryStore::default())));
+fn assert_answers_as_memory(store: Arc<dyn Store>) {
+    let (real, plain) = (answers(store), answers(Arc::new(MemoryStore::default())));
     assert!(plain.iter().filter(|answer| answer.get("Ok").is_some()).count() > 200);
     for (step, (real, plain)) in real.iter().zip(&plain).enumerate() {
         assert_eq!(real, plain, "step {step}");
     }
+}
+
+#[test]
+fn sqlite_answers_as_the_store_in_memory_does() {
+    assert_answers_as_memory(Arc::new(Database::open(Path::new(":memory:")).unwrap()));
+}
+
+#[test]
+fn rows_answer_as_the_store_in_memory_does() {
+    assert_answers_as_memory(Arc::new(RowStore::new(Mutex::new(BTreeMap::new()))));
 }
