@@ -7,6 +7,8 @@ use kifune_hex_rules::{Cell, IllegalMove, Move, Position};
 use web_time::Instant;
 
 use crate::analysis::RootMoves;
+use crate::handicap::Handicap;
+use crate::network::{Network, Pipeline};
 use crate::options::{Options, OptionsError, Policy};
 use crate::puct::Searcher;
 use crate::report::{Report, TreeResult};
@@ -30,8 +32,8 @@ pub struct Request {
     /// `nodes` counts iterations, over all workers: playouts, or visits of the network's search.
     /// `depth` means nothing to this search.
     pub limits: Limits,
-    /// From 0 to 100. Below 100 the search is a few playouts on one worker and a fresh tree, so that
-    /// a level plays alike on every machine.
+    /// From 0 to 100. Below 100 the search is a few iterations on one worker and a fresh tree, so
+    /// that a level plays alike on every machine.
     pub strength: u8,
     pub seed: u64,
 }
@@ -50,16 +52,14 @@ impl Request {
     /// Two seconds for a search that neither a limit nor a level would end.
     pub fn or_default_time(mut self) -> Request {
         let Limits { move_time, clock, nodes, .. } = self.limits;
-        if move_time.is_none() && clock.is_none() && nodes.or(self.level_iterations()).is_none() {
+        if move_time.is_none()
+            && clock.is_none()
+            && nodes.is_none()
+            && self.strength >= FULL_STRENGTH
+        {
             self.limits.move_time = Some(Duration::from_secs(2));
         }
         self
-    }
-
-    /// 10 at level 0, doubling every 7 levels.
-    fn level_iterations(&self) -> Option<u64> {
-        let (doublings, rest) = (self.strength / 7, u64::from(self.strength % 7));
-        (self.strength < FULL_STRENGTH).then(|| (10 << doublings) * (7 + rest) / 7)
     }
 }
 
@@ -68,6 +68,8 @@ pub struct Engine {
     options: Options,
     last: Option<(Position, Search)>,
     solver: Solver,
+    /// Built when the network is first needed.
+    pipeline: Option<Pipeline>,
 }
 
 enum Search {
@@ -79,16 +81,16 @@ impl Engine {
     pub fn new(options: Options) -> Result<Engine, OptionsError> {
         options.check()?;
         let solver = Solver::with_bytes(options.solver_bytes());
-        Ok(Engine { options, last: None, solver })
+        Ok(Engine { options, last: None, solver, pipeline: None })
     }
 
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    /// Forgets the trees and the proofs, and frees their memory.
+    /// Forgets the trees, the evaluations and the proofs, and frees their memory.
     pub fn clear(&mut self) {
-        self.last = None;
+        (self.last, self.pipeline) = (None, None);
         self.solver.clear();
     }
 
@@ -117,7 +119,9 @@ impl Engine {
         if let Some(winner) = position.winner() {
             return Err(IllegalMove::GameOver(winner));
         }
-        let (start, mut options) = (Instant::now(), self.options_for(request));
+        let start = Instant::now();
+        let (mut options, request) = self.at_level(position, *request);
+        let request = &request;
         // What the solver or another search knows of the root may rest on an excluded move.
         let is_whole = root.excluded.is_empty();
         options.tree_reuse &= is_whole;
@@ -135,7 +139,8 @@ impl Engine {
         let swap = SwapPlan::new(position, &options, time, stop);
         let mut search = self.prepare(position, request, root, &options, &solution, &swap);
         loop {
-            let is_spent = search.run(start + time_manager.next_pause(start.elapsed()), stop);
+            let pause = start + time_manager.next_pause(start.elapsed());
+            let is_spent = self.run(&mut search, pause, stop);
             let mut report = report(position, search.result(), &solution, start.elapsed());
             if options.swap {
                 swap.apply(&mut report, position);
@@ -148,16 +153,38 @@ impl Engine {
         }
     }
 
-    /// A level has playouts alone, one worker and a fresh tree.
-    fn options_for(&self, request: &Request) -> Options {
+    /// A level has one worker, a fresh tree and few iterations.
+    fn at_level(&self, position: &Position, mut request: Request) -> (Options, Request) {
         let mut options = self.options.clone();
         if request.strength < FULL_STRENGTH {
+            let Handicap { policy, iterations } =
+                Handicap::new(request.strength, options.policy, position, request.seed);
             (options.workers, options.tree_reuse, options.knowledge) = (1, false, false);
-            if options.policy == Policy::Network {
-                options.policy = Policy::RaveUcb;
+            options.policy = policy;
+            request.limits.nodes = Some(iterations.min(request.limits.nodes.unwrap_or(u64::MAX)));
+        }
+        (options, request)
+    }
+
+    fn pipeline(&mut self) -> &mut Pipeline {
+        self.pipeline.get_or_insert_with(|| {
+            let network = self.options.network.clone().unwrap_or_else(Network::built_in);
+            Pipeline::new(network, self.options.cache_bytes())
+        })
+    }
+
+    /// Whether the search has nothing left to do.
+    fn run(&mut self, search: &mut Search, until: Instant, stop: &StopFlag) -> bool {
+        match search {
+            Search::Playouts(team) => {
+                team.run(until, stop);
+                team.is_done()
+            }
+            Search::Network(searcher) => {
+                searcher.run(self.pipeline(), until, stop);
+                searcher.is_done()
             }
         }
-        options
     }
 
     fn prepare(
@@ -178,11 +205,12 @@ impl Engine {
             None => (None, None),
         };
         let quota = |cap: Option<u64>| {
-            let caps = [request.limits.nodes, request.level_iterations(), cap];
+            let caps = [request.limits.nodes, cap];
             caps.into_iter().flatten().min().unwrap_or(u64::MAX).max(1)
         };
         if options.policy == Policy::Network {
-            let mut searcher = Searcher::new(position, options, solution, tree, root);
+            let mut searcher =
+                Searcher::new(position, options, solution, tree, root, self.pipeline());
             if !is_lost {
                 searcher.use_knowledge(solution);
             }
@@ -202,20 +230,6 @@ impl Engine {
 }
 
 impl Search {
-    /// Whether it has nothing left to do.
-    fn run(&mut self, until: Instant, stop: &StopFlag) -> bool {
-        match self {
-            Search::Playouts(team) => {
-                team.run(until, stop);
-                team.is_done()
-            }
-            Search::Network(searcher) => {
-                searcher.run(until, stop);
-                searcher.is_done()
-            }
-        }
-    }
-
     fn result(&self) -> TreeResult {
         match self {
             Search::Playouts(team) => team.result(),

@@ -15,6 +15,7 @@
 
 pub mod analysis;
 mod engine;
+mod handicap;
 mod knowledge;
 #[doc(hidden)]
 pub mod network;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use kifune_alphazero::search::Puct;
 use kifune_core::named;
 use kifune_hex_rules::Position;
 
@@ -32,12 +33,20 @@ pub enum OptionsError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Below full strength, `Network` gives way to `RaveUcb`.
+    /// Below full strength, `Network` leaves some moves to `RaveUcb`.
     pub policy: Policy,
     /// `None` for the built-in one.
     pub network: Option<Network>,
     /// The visits at which a move's own results weigh as much as its AMAF results.
     pub rave_k: usize,
+    /// In the network's search, how much a move's prior weighs against its results, in hundredths.
+    pub exploration: usize,
+    /// How much worse than its node an untried move is taken to be there, in points of win rate.
+    pub untried_discount: usize,
+    /// In hundredths. Above 100 it evens out the network's priors.
+    pub policy_temperature: usize,
+    /// The visits after which a node of the network's search is pruned by knowledge, or 0 for never.
+    pub visits_to_assess: usize,
     /// Threads. With playouts, each has its own tree and random stream.
     pub workers: usize,
     /// Keep all-moves-as-first statistics. Without them a RAVE policy is its plain form.
@@ -70,6 +79,10 @@ impl Default for Options {
             policy: Policy::Network,
             network: None,
             rave_k: 1000,
+            exploration: 100,
+            untried_discount: 12,
+            policy_temperature: 100,
+            visits_to_assess: 64,
             workers: 1,
             amaf: true,
             bridge_defence: true,
@@ -106,6 +119,10 @@ pub(crate) fn check_memory(memory_mb: usize) -> Result<(), OptionsError> {
 impl Options {
     pub(crate) fn check(&self) -> Result<(), OptionsError> {
         check_range("rave_k", self.rave_k, 1..=1_000_000_000)?;
+        check_range("exploration", self.exploration, 1..=10_000)?;
+        check_range("untried_discount", self.untried_discount, 0..=100)?;
+        check_range("policy_temperature", self.policy_temperature, 1..=1_000)?;
+        check_range("visits_to_assess", self.visits_to_assess, 0..=1_000_000_000)?;
         check_range("workers", self.workers, 1..=256)?;
         check_range("max_nodes", self.max_nodes, 1..=MOST_NODES)?;
         check_memory(self.memory_mb)
@@ -125,7 +142,20 @@ impl Options {
     }
 
     pub(crate) fn tree_bytes(&self) -> u64 {
-        ((self.memory_mb as u64) << 20) - self.solver_bytes()
+        ((self.memory_mb as u64) << 20) - self.solver_bytes() - self.cache_bytes()
+    }
+
+    /// For the network's outputs.
+    pub(crate) fn cache_bytes(&self) -> u64 {
+        if self.policy == Policy::Network { (self.memory_mb as u64) << 17 } else { 0 }
+    }
+
+    pub(crate) fn puct(&self) -> Puct {
+        let share = |hundredths: usize| hundredths as f32 / 100.0;
+        Puct {
+            exploration: share(self.exploration),
+            untried_discount: share(self.untried_discount),
+        }
     }
 
     pub(crate) fn uses_amaf(&self) -> bool {

@@ -11,7 +11,7 @@ use kifune_hex_rules::{Cell, Move, Position, Size};
 use web_time::Instant;
 
 use crate::analysis::RootMoves;
-use crate::network::Network;
+use crate::network::{Network, Pipeline};
 use crate::options::{Options, Policy};
 use crate::puct::Searcher;
 use crate::report::Report;
@@ -85,12 +85,12 @@ impl SwapPlan {
 }
 
 fn win_rate(position: &Position, network: Network, is_over: impl Fn() -> bool) -> Option<f64> {
-    let options = Options { network: Some(network), ..Options::default() };
-    let mut searcher =
-        Searcher::new(position, &options, &Solution::default(), None, &RootMoves::default());
+    let (options, mut pipeline) = (Options::default(), Pipeline::new(network, 0));
+    let (solution, moves) = (Solution::default(), RootMoves::default());
+    let mut searcher = Searcher::new(position, &options, &solution, None, &moves, &mut pipeline);
     searcher.set_quota(EVALUATIONS);
     loop {
-        searcher.run(Instant::now(), &StopFlag::new());
+        searcher.run(&mut pipeline, Instant::now(), &StopFlag::new());
         if searcher.is_done() || is_over() {
             return searcher.result().candidates[0].win_rate();
         }

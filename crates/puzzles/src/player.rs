@@ -36,6 +36,10 @@ impl Player {
             Board::Hex(position) => {
                 let mut options = kifune_hex::Options::default();
                 options.memory_mb = HEX_MEMORY_MB;
+                // The network's levels miss a move by chance, however easy it is.
+                if strength < 100 {
+                    options.policy = kifune_hex::Policy::RaveUcb;
+                }
                 let request =
                     kifune_hex::Request { limits: limits(HEX_MASTER_NODES), strength, seed };
                 let mut engine = kifune_hex::Engine::new(options).ok()?;

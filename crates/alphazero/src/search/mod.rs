@@ -5,4 +5,4 @@ mod halving;
 mod tree;
 
 pub use gumbel::{Decision, Game, Gumbel, Verdict};
-pub use tree::{Edge, Node, NodeId, Path, ROOT, Tree};
+pub use tree::{Edge, Node, NodeId, Path, Puct, ROOT, Tree};

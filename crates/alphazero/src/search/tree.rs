@@ -1,10 +1,20 @@
 //! The tree of the network's search, which play and self-play share.
 
-/// How much the prior weighs against the results so far.
-const EXPLORATION: f32 = 1.0;
-/// An untried move is taken to be this much worse than its node, once the tried moves hold all the
-/// prior.
-const UNTRIED_DISCOUNT: f32 = 0.12;
+/// How a node weighs its moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Puct {
+    /// How much the prior weighs against the results so far.
+    pub exploration: f32,
+    /// An untried move is taken to be this much worse than its node, once the tried moves hold all
+    /// the prior.
+    pub untried_discount: f32,
+}
+
+impl Default for Puct {
+    fn default() -> Puct {
+        Puct { exploration: 1.0, untried_discount: 0.12 }
+    }
+}
 
 pub type NodeId = usize;
 pub const ROOT: NodeId = 0;
@@ -121,20 +131,28 @@ impl<M: Copy + PartialEq> Tree<M> {
 
     /// The index of the move that an open node tries next.
     pub fn choose(&self, id: NodeId) -> usize {
+        self.choose_by(id, Puct::default())
+    }
+
+    pub fn choose_by(&self, id: NodeId, puct: Puct) -> usize {
         let node = &self.nodes[id];
-        let reach = EXPLORATION * ((node.visits + node.waiting) as f32).sqrt();
+        let reach = puct.exploration * ((node.visits + node.waiting) as f32).sqrt();
         let (mut best, mut best_score, mut tried_prior) = (0, f32::MIN, 0.0);
         for (index, edge) in node.edges[..node.tried].iter().enumerate() {
             let child = &self.nodes[edge.child as usize];
             let visits = (child.visits + child.waiting) as f32;
-            let rate = (1.0 - child.win_rate()) * child.visits as f32 / visits.max(1.0);
+            let rate = match child.visits + child.waiting {
+                // A descent was given up before its value came.
+                0 => node.win_rate(),
+                _ => (1.0 - child.win_rate()) * child.visits as f32 / visits,
+            };
             let score = rate + reach * edge.prior / (1.0 + visits);
             tried_prior += edge.prior;
             if score > best_score && child.is_won != Some(true) {
                 (best, best_score) = (index, score);
             }
         }
-        let untried = node.win_rate() - UNTRIED_DISCOUNT * f32::sqrt(tried_prior);
+        let untried = node.win_rate() - puct.untried_discount * f32::sqrt(tried_prior);
         match node.edges.get(node.tried) {
             Some(edge) if untried + reach * edge.prior > best_score => node.tried,
             _ => best,

@@ -5,7 +5,7 @@ use kifune_alphazero::network::Activations;
 use kifune_core::Colour;
 use kifune_hex_rules::{Board, Frame};
 
-use super::{Evaluation, Network, View};
+use super::{Evaluation, Network, Output, Query};
 
 const LOWEST_LOGIT: f32 = -30.0;
 
@@ -22,22 +22,28 @@ impl Evaluator {
 
     /// For a game that is not over.
     pub fn evaluate(&mut self, frame: &Frame, board: &Board, mover: Colour) -> Evaluation {
-        let view = View::new(frame.size, mover);
-        let mut kinds = vec![0; frame.size.area()];
-        view.encode(frame, board, &mut kinds);
-        let (layers, shape) = (&self.network.0.layers, (view.rows, view.columns));
+        let query = Query::upright(frame, board, mover);
+        let output = self.answer(&query);
+        let policy = query.policy(&output, board.empty_cells(frame).iter()).collect();
+        Evaluation { win_rate: output.win_rate, policy }
+    }
+
+    pub fn answer(&mut self, query: &Query) -> Output {
+        let (layers, shape) = (&self.network.0.layers, (query.view.rows, query.view.columns));
         self.activations.take_if(|(laid_out, _)| *laid_out != shape);
-        let lay_out = || (shape, Activations::new(layers, Level::new(), view.rows, view.columns));
+        let lay_out = || (shape, Activations::new(layers, Level::new(), shape.0, shape.1));
         let (_, activations) = self.activations.get_or_insert_with(lay_out);
-        activations.run(layers, kinds.into_iter(), |_, _| {});
-        let logit = |cell| activations.logit(layers, view.place(cell));
-        let mut policy: Vec<_> = board.empty_cells(frame).iter().map(|c| (c, logit(c))).collect();
-        let highest = policy.iter().fold(f32::MIN, |highest, &(_, logit)| highest.max(logit));
+        activations.run(layers, query.kinds.iter().copied(), |_, _| {});
+        let empty = || (0..query.kinds.len()).filter(|&place| query.kinds[place] == 0);
+        let mut shares = vec![0.0; query.kinds.len()];
+        empty().for_each(|place| shares[place] = activations.logit(layers, place));
+        let highest = empty().fold(f32::MIN, |highest, place| highest.max(shares[place]));
         // The floor keeps every move possible, and absurd weights from making a NaN.
-        policy.iter_mut().for_each(|(_, p)| *p = libm::expf((*p - highest).max(LOWEST_LOGIT)));
-        let total: f32 = policy.iter().map(|&(_, weight)| weight).sum();
-        policy.iter_mut().for_each(|(_, weight)| *weight /= total);
+        let weight = |logit: f32| libm::expf((logit - highest).max(LOWEST_LOGIT));
+        empty().for_each(|place| shares[place] = weight(shares[place]));
+        let total: f32 = shares.iter().sum();
+        shares.iter_mut().for_each(|share| *share /= total);
         let win_rate = 1.0 / (1.0 + libm::expf(-activations.values(layers)[0]));
-        Evaluation { win_rate, policy }
+        Output { win_rate, shares }
     }
 }

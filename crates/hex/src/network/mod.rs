@@ -1,6 +1,11 @@
 //! The policy and value network. `docs/hex-network.md` describes its layers and its file.
 
+mod cache;
 mod evaluator;
+mod pipeline;
+mod query;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::fmt;
@@ -12,6 +17,8 @@ use kifune_files::tensors::{self, Dtype, Fault, Tensors};
 use kifune_hex_rules::{Cell, Position};
 
 pub(crate) use evaluator::Evaluator;
+pub(crate) use pipeline::{Feed, Job, Pipeline};
+pub(crate) use query::{Output, Query};
 pub use view::View;
 
 const FORMATS: &[(&str, u32)] = &[("kifune-hex-network", 1)];

@@ -1,8 +1,9 @@
 //! The network's search of one position, with knowledge at its busy nodes.
 
-use std::thread;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-use kifune_alphazero::search::ROOT;
+use kifune_alphazero::search::{Puct, ROOT};
 use kifune_core::StopFlag;
 use kifune_hex_rules::{Cell, CellSet, Frame, Position};
 use web_time::Instant;
@@ -12,15 +13,14 @@ use super::leaf::Leaf;
 use super::turns::next_in_turn;
 use crate::analysis::RootMoves;
 use crate::knowledge::{Pruner, Pruning, pruner};
-use crate::network::{Evaluation, Evaluator, Network};
+use crate::network::{Feed, Job, Output, Pipeline, Query};
 use crate::options::Options;
 use crate::report::{Candidate, Counters, TreeResult, Variation};
 use crate::solver::Solution;
 use crate::swap::likely_openings;
 
-/// Knowledge costs a few evaluations, so a node gets it after this many visits.
-const VISITS_TO_ASSESS: u32 = 24;
-/// With several threads, each is given this many leaves at a time.
+/// With several threads, each has this many leaves under way, so that none waits while
+/// a node is assessed.
 const LEAVES_PER_THREAD: usize = 4;
 /// How far a first stone's win rate may be from the truth after one visit.
 const OPENING_DOUBT: f32 = 0.15;
@@ -32,7 +32,13 @@ pub(crate) struct Searcher {
     root: Leaf,
     tree: Tree,
     most_nodes: usize,
-    evaluators: Vec<Evaluator>,
+    threads: usize,
+    /// The leaves that wait for the network, oldest first.
+    pending: VecDeque<(Leaf, Arc<Job>)>,
+    puct: Puct,
+    /// The power that the priors are raised to.
+    sharpness: f32,
+    visits_to_assess: u32,
     pruner: Option<Box<dyn Pruner>>,
     seeks_balance: bool,
     moves: RootMoves,
@@ -50,26 +56,24 @@ impl Searcher {
         solution: &Solution,
         reused: Option<Tree>,
         moves: &RootMoves,
+        pipeline: &mut Pipeline,
     ) -> Searcher {
-        let network = options.network.clone().unwrap_or_else(Network::built_in);
+        pipeline.cancel();
+        let sharpness = 100.0 / options.policy_temperature as f32;
         let (frame, root) =
             (position.frame().clone(), Leaf::root(*position.board(), position.to_move()));
         let seeks_balance = options.seeks_balance(position);
-        let mut evaluators: Vec<_> =
-            (0..options.workers).map(|_| Evaluator::new(network.clone())).collect();
         let tree = reused.filter(|tree| is_usable(tree, solution)).unwrap_or_else(|| {
-            let mut found = evaluators[0].evaluate(&frame, &root.stones.board, root.stones.mover);
+            let query = Query::canonical(&frame, &root.stones.board, root.stones.mover);
+            let found = pipeline.answer(&query);
+            let mut policy = priors(&frame, &root, &query, &found, sharpness);
             // The policy is for the strongest stones, and a short search would see only those.
             if let Some(even) = likely_openings(frame.size).filter(|_| seeks_balance) {
-                found
-                    .policy
-                    .iter_mut()
-                    .filter(|(c, _)| even.contains(c))
-                    .for_each(|(_, p)| *p = 1.0);
+                policy.iter_mut().filter(|(c, _)| even.contains(c)).for_each(|(_, p)| *p = 1.0);
             }
-            found.policy.retain(|&(cell, _)| !moves.excluded.contains(cell));
+            policy.retain(|&(cell, _)| !moves.excluded.contains(cell));
             let mut tree = Tree::default();
-            root.stones.expand(&frame, &mut tree, ROOT, found.policy.into_iter());
+            root.stones.expand(&frame, &mut tree, ROOT, policy.into_iter());
             if !moves.excluded.is_empty() {
                 // The priors that are left must add up to one.
                 tree.narrow(ROOT, |_| true);
@@ -87,7 +91,11 @@ impl Searcher {
             frame,
             root,
             tree,
-            evaluators,
+            threads: options.workers,
+            pending: VecDeque::new(),
+            puct: options.puct(),
+            sharpness,
+            visits_to_assess: options.visits_to_assess as u32,
             pruner: None,
             quota: 0,
             iterations: 0,
@@ -95,7 +103,8 @@ impl Searcher {
         }
     }
 
-    pub fn into_tree(self) -> Tree {
+    pub fn into_tree(mut self) -> Tree {
+        self.pending.iter().for_each(|(leaf, _)| self.tree.stop_waiting(&leaf.path));
         self.tree
     }
 
@@ -123,52 +132,62 @@ impl Searcher {
         self.quota = iterations.min((u32::MAX / 2 - self.tree.node(ROOT).visits).into());
     }
 
-    /// Without playouts, a full tree has nothing more to learn.
     pub fn is_done(&self) -> bool {
-        let is_full = self.tree.node_count() >= self.most_nodes && self.iterations > 0;
-        self.iterations >= self.quota || is_full || !self.tree.is_open(ROOT)
+        !self.tree.is_open(ROOT) || self.pending.is_empty() && self.is_spent()
     }
 
-    pub fn run(&mut self, until: Instant, stop: &StopFlag) {
-        while !self.is_done() {
-            let leaves = self.gather();
-            for (leaf, found) in leaves.iter().zip(self.evaluate(&leaves)) {
-                self.tree.stop_waiting(&leaf.path);
-                leaf.stones.expand(
-                    &self.frame,
-                    &mut self.tree,
-                    leaf.node(),
-                    found.policy.into_iter(),
-                );
-                self.tree.back_up(&leaf.path, found.win_rate);
+    /// Without playouts, a full tree has nothing more to learn.
+    fn is_spent(&self) -> bool {
+        let is_full = self.tree.node_count() >= self.most_nodes && self.begun() > 0;
+        self.begun() >= self.quota || is_full
+    }
+
+    fn begun(&self) -> u64 {
+        self.iterations + self.pending.len() as u64
+    }
+
+    /// One thread chooses the leaves and takes their values in order, so timing changes nothing.
+    pub fn run(&mut self, pipeline: &mut Pipeline, until: Instant, stop: &StopFlag) {
+        pipeline.run(self.threads, |feed| {
+            while !self.is_done() {
+                self.begin_leaves(feed);
+                self.finish_leaf(feed);
+                if stop.is_stopped() || Instant::now() >= until {
+                    return;
+                }
             }
-            if stop.is_stopped() || Instant::now() >= until {
+        });
+    }
+
+    fn begin_leaves(&mut self, feed: &mut Feed) {
+        let most = if self.threads == 1 { 1 } else { self.threads * LEAVES_PER_THREAD };
+        for _ in self.pending.len()..most {
+            if self.is_spent() || !self.tree.is_open(ROOT) {
                 return;
-            }
-        }
-    }
-
-    /// The leaves of one round. They are chosen on one thread, so timing changes nothing.
-    fn gather(&mut self) -> Vec<Leaf> {
-        let threads = self.evaluators.len();
-        let mut leaves = Vec::new();
-        for _ in 0..if threads == 1 { 1 } else { threads * LEAVES_PER_THREAD } {
-            if self.is_done() {
-                break;
             }
             let leaf = self.descend();
             if self.tree.is_awaited(leaf.node()) {
-                break;
+                return;
             }
-            self.iterations += 1;
             if leaf.needs_value(&self.frame, &mut self.tree) {
                 self.tree.wait_for(&leaf.path);
-                leaves.push(leaf);
+                let query = Query::canonical(&self.frame, &leaf.stones.board, leaf.stones.mover);
+                self.pending.push_back((leaf, feed.ask(query)));
             } else {
+                self.iterations += 1;
                 self.tree.back_up(&leaf.path, self.tree.node(leaf.node()).win_rate());
             }
         }
-        leaves
+    }
+
+    fn finish_leaf(&mut self, feed: &mut Feed) {
+        let Some((leaf, job)) = self.pending.pop_front() else { return };
+        let found = feed.finish(&job);
+        let policy = priors(&self.frame, &leaf, &job.query, &found, self.sharpness);
+        self.tree.stop_waiting(&leaf.path);
+        leaf.stones.expand(&self.frame, &mut self.tree, leaf.node(), policy.into_iter());
+        self.tree.back_up(&leaf.path, found.win_rate);
+        self.iterations += 1;
     }
 
     fn descend(&mut self) -> Leaf {
@@ -176,8 +195,8 @@ impl Searcher {
         while self.tree.is_open(leaf.node()) {
             let index = match leaf.node() {
                 ROOT if self.seeks_balance => self.most_even(),
-                ROOT => next_in_turn(&self.tree, self.moves.lines, self.iterations),
-                node => self.tree.choose(node),
+                ROOT => next_in_turn(&self.tree, self.puct, self.moves.lines, self.begun()),
+                node => self.tree.choose_by(node, self.puct),
             };
             leaf.step(&mut self.tree, index);
             self.assess(&leaf);
@@ -201,7 +220,9 @@ impl Searcher {
     fn assess(&mut self, leaf: &Leaf) {
         let id = leaf.node();
         let node = self.tree.node(id);
-        let is_due = node.visits >= VISITS_TO_ASSESS && !node.is_assessed && self.tree.is_open(id);
+        let is_due = (1..=node.visits).contains(&self.visits_to_assess)
+            && !node.is_assessed
+            && self.tree.is_open(id);
         let Some(pruner) = self.pruner.as_mut().filter(|_| is_due) else { return };
         self.counters.assessed_nodes += 1;
         match pruner.prune(&leaf.stones.board, leaf.stones.mover) {
@@ -216,31 +237,6 @@ impl Searcher {
                 self.tree.narrow(id, |cell| kept.contains(cell));
             }
         }
-    }
-
-    fn evaluate(&mut self, leaves: &[Leaf]) -> Vec<Evaluation> {
-        let frame = &self.frame;
-        let mut found = vec![None; leaves.len()];
-        let share = leaves.len().div_ceil(self.evaluators.len()).max(1);
-        let shares = leaves.chunks(share).zip(found.chunks_mut(share));
-        let mut jobs =
-            self.evaluators.iter_mut().zip(shares).map(|(evaluator, (leaves, found))| {
-                move || {
-                    for (leaf, found) in leaves.iter().zip(found) {
-                        *found =
-                            Some(evaluator.evaluate(frame, &leaf.stones.board, leaf.stones.mover));
-                    }
-                }
-            });
-        let own = jobs.next();
-        thread::scope(|scope| {
-            jobs.for_each(|job| drop(thread::Builder::new().spawn_scoped(scope, job)));
-            own.into_iter().for_each(|job| job());
-        });
-        // What a thread that could not be started has left undone.
-        let mut alone =
-            |leaf: &Leaf| self.evaluators[0].evaluate(frame, &leaf.stones.board, leaf.stones.mover);
-        leaves.iter().zip(found).map(|(leaf, found)| found.unwrap_or_else(|| alone(leaf))).collect()
     }
 
     pub fn result(&self) -> TreeResult {
@@ -285,6 +281,25 @@ impl Searcher {
             counters: self.counters,
         }
     }
+}
+
+/// The network's policy at a leaf, raised to the power `sharpness`.
+fn priors(
+    frame: &Frame,
+    leaf: &Leaf,
+    query: &Query,
+    found: &Output,
+    sharpness: f32,
+) -> Vec<(Cell, f32)> {
+    let mut priors =
+        Vec::from_iter(query.policy(found, leaf.stones.board.empty_cells(frame).iter()));
+    if sharpness != 1.0 {
+        let highest = priors.iter().fold(0.0, |highest, &(_, prior)| prior.max(highest));
+        priors.iter_mut().for_each(|(_, prior)| *prior = libm::powf(*prior / highest, sharpness));
+        let total: f32 = priors.iter().map(|&(_, prior)| prior).sum();
+        priors.iter_mut().for_each(|(_, prior)| *prior /= total);
+    }
+    priors
 }
 
 /// Knowledge may have pruned an old node in another way than the solver has now, and the two ways

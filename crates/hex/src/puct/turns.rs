@@ -1,6 +1,6 @@
 //! The root's move where several lines are wanted. PUCT alone would starve all but the best.
 
-use kifune_alphazero::search::ROOT;
+use kifune_alphazero::search::{Puct, ROOT};
 
 use super::Tree;
 
@@ -11,11 +11,11 @@ const UNTRIED_DISCOUNT: f32 = 0.1;
 
 /// Every second iteration is PUCT's own. In the others the lines take turns, and each chooses among
 /// the moves that are not ranked above it.
-pub fn next_in_turn(tree: &Tree, lines: usize, iteration: u64) -> usize {
+pub fn next_in_turn(tree: &Tree, puct: Puct, lines: usize, iteration: u64) -> usize {
     let rank = (iteration % 2 * (iteration / 2) % lines as u64) as usize;
     let root = tree.node(ROOT);
     if rank == 0 || rank >= root.edges().len() {
-        return tree.choose(ROOT);
+        return tree.choose_by(ROOT, puct);
     }
     let mut rivals = tree.ranked(root).split_off(rank);
     rivals.retain(|edge| tree.child(edge).is_none_or(|child| child.is_won.is_none()));
@@ -29,5 +29,5 @@ pub fn next_in_turn(tree: &Tree, lines: usize, iteration: u64) -> usize {
     let chosen = rivals.iter().copied().max_by(|a, b| score(a).total_cmp(&score(b)));
     let index =
         chosen.and_then(|chosen| root.edges().iter().position(|e| e.action == chosen.action));
-    index.unwrap_or_else(|| tree.choose(ROOT))
+    index.unwrap_or_else(|| tree.choose_by(ROOT, puct))
 }

@@ -60,6 +60,37 @@ fn the_workers_and_iterations_decide_the_whole_result() {
 }
 
 #[test]
+fn a_search_that_stops_with_leaves_under_way_leaves_a_sound_tree() {
+    let (mut engine, stop) = (engine(|options| options.workers = 4), StopFlag::new());
+    stop.stop();
+    let mut position = game(7, "a2 d4");
+    while position.winner().is_none() {
+        let cut_short = engine.search(&position, &Request::iterations(500), &stop, |_| {}).unwrap();
+        position.play(cut_short.best).unwrap();
+        if position.winner().is_none() {
+            let report = ask(&mut engine, &position, 40);
+            assert!(report.is_proven || report.iterations >= 32, "{position}");
+            position.play(report.best).unwrap();
+        }
+    }
+}
+
+#[test]
+fn each_option_of_the_search_changes_it() {
+    let changes: [fn(&mut Options); 5] = [
+        |_| {},
+        |options| options.exploration = 400,
+        |options| options.untried_discount = 60,
+        |options| options.policy_temperature = 300,
+        |options| options.visits_to_assess = 0,
+    ];
+    let found = changes.map(|change| ask(&mut engine(change), &game(9, "a2 e5"), 120));
+    let results = found.each_ref().map(|report| (&report.candidates, report.counters));
+    assert!(results[1..].iter().all(|result| *result != results[0]));
+    assert_eq!(found[4].counters.assessed_nodes, 0);
+}
+
+#[test]
 fn the_tree_is_reused_for_a_continuation_and_a_full_one_ends_the_search() {
     let mut reusing = engine(|_| {});
     let line = ask(&mut reusing, &game(9, "a2 e5"), 200).line;

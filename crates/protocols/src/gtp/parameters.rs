@@ -26,7 +26,7 @@ enum Field<'a> {
 }
 
 impl Parameters {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 18] {
+    fn fields(&mut self) -> [(&'static str, Field<'_>); 22] {
         let Parameters { options, request, game_time } = self;
         [
             ("amaf", Field::Switch(&mut options.amaf)),
@@ -39,6 +39,10 @@ impl Parameters {
             ("knowledge", Field::Switch(&mut options.knowledge)),
             ("policy", Field::Policy(&mut options.policy)),
             ("rave_k", Field::Count(&mut options.rave_k)),
+            ("exploration", Field::Count(&mut options.exploration)),
+            ("untried_discount", Field::Count(&mut options.untried_discount)),
+            ("policy_temperature", Field::Count(&mut options.policy_temperature)),
+            ("visits_to_assess", Field::Count(&mut options.visits_to_assess)),
             ("workers", Field::Count(&mut options.workers)),
             ("max_nodes", Field::Count(&mut options.max_nodes)),
             ("memory_mb", Field::Count(&mut options.memory_mb)),

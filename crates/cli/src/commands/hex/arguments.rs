@@ -35,6 +35,18 @@ pub struct SearchArguments {
     /// The visits at which a move's own results weigh as much as its AMAF results
     #[arg(long, value_name = "N", default_value_t = Options::default().rave_k, value_parser = positive())]
     rave_k: usize,
+    /// In the network's search, the weight of a move's prior against its results, in hundredths
+    #[arg(long, value_name = "N", default_value_t = Options::default().exploration)]
+    exploration: usize,
+    /// How much worse than its node an untried move is taken to be, in points of win rate
+    #[arg(long, value_name = "N", default_value_t = Options::default().untried_discount)]
+    untried_discount: usize,
+    /// In hundredths; above 100 it evens out the network's priors
+    #[arg(long, value_name = "N", default_value_t = Options::default().policy_temperature)]
+    policy_temperature: usize,
+    /// The visits after which knowledge prunes a node of the network's search, or 0 for never
+    #[arg(long, value_name = "N", default_value_t = Options::default().visits_to_assess)]
+    visits_to_assess: usize,
     /// The most nodes, over all trees
     #[arg(long, value_name = "N", default_value_t = Options::default().max_nodes, value_parser = positive())]
     max_nodes: usize,
@@ -89,6 +101,10 @@ impl SearchArguments {
         options.policy = self.policy;
         options.network = self.net.as_deref().map(Network::load).transpose()?;
         options.rave_k = self.rave_k;
+        options.exploration = self.exploration;
+        options.untried_discount = self.untried_discount;
+        options.policy_temperature = self.policy_temperature;
+        options.visits_to_assess = self.visits_to_assess;
         options.workers = self.workers;
         options.max_nodes = self.max_nodes;
         options.memory_mb = self.memory_mb;
