@@ -4,12 +4,13 @@ import { FIRST_BOARD } from "./analysis/files.js";
 import { readLink } from "./analysis/link.js";
 import { AnalysisScreen } from "./analysis/screen.js";
 import { Api, ApiError } from "./api.js";
+import { Cast } from "./cast.js";
 import { PuzzlesScreen } from "./coach/puzzles.js";
 import { TutorialScreen } from "./coach/tutorial.js";
 import { ask, find, ignoreStrayClicks, onPress } from "./dom.js";
 import { language, translatePage, words } from "./language.js";
 import { recall, remember } from "./preferences.js";
-import { errorText, setCharacterNames } from "./text.js";
+import { errorText } from "./text.js";
 import { Character } from "./views/character.js";
 import { GameScreen } from "./views/game.js";
 import { History } from "./views/history.js";
@@ -19,7 +20,8 @@ import { askSetup, lastSetup } from "./views/setup.js";
 /** @import { Game } from "./types.js" */
 
 const api = new Api((cause) => showAlert(cause && (() => outageText(cause))), askToken);
-const character = new Character();
+const cast = new Cast(api);
+const character = new Character(find("#character"));
 const gameScreen = new GameScreen(api, character, startRematch, showError);
 const pastGames = new History(api, navigate, showError);
 const analysis = new AnalysisScreen(api, showError);
@@ -73,6 +75,20 @@ function navigate(step) {
 }
 
 /**
+ * Nothing waits for the pictures, and no other character's figure stands in for them meanwhile.
+ * @param {string | null} id
+ */
+function showCharacter(id) {
+  const signal = navigation.signal;
+  if (character.id !== id) character.show(null);
+  if (id === null) return;
+  cast.load(id, signal).then(
+    (found) => signal.aborted || character.show(found),
+    (error) => signal.aborted || showError(error),
+  );
+}
+
+/**
  * @param {Game} game
  * @param {"pushState" | "replaceState"} record How the address enters the browser's history.
  */
@@ -80,6 +96,7 @@ function showGame(game, record) {
   history[record](null, "", `#/games/${game.id}`);
   if (!game.result) remember("game", game.id);
   for (const screen of otherScreens) screen.close();
+  showCharacter(game.settings.character);
   gameScreen.open(game);
   scrollTo(0, 0);
 }
@@ -98,12 +115,12 @@ async function currentGame(signal) {
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
   }
-  return api.request("games", signal, lastSetup());
+  return api.request("games", signal, lastSetup(cast));
 }
 
 /** @param {Study["scene"]} [scene] The position to start from. */
 async function startGame(scene) {
-  const request = await askSetup(scene);
+  const request = await askSetup(cast, scene);
   if (!request) return;
   navigate(async (signal) => showGame(await api.request("games", signal, request), "pushState"));
 }
@@ -170,7 +187,10 @@ function route() {
       if (query.has("review")) await analysis.review(Number(query.get("review")) || 0);
       return;
     }
-    if (puzzleSet) return puzzles.open(new URLSearchParams(puzzleSet[1]));
+    if (puzzleSet) {
+      showCharacter(cast.default);
+      return puzzles.open(new URLSearchParams(puzzleSet[1]));
+    }
     if (course) return tutorial.open(course);
     if (list) return pastGames.open(new URLSearchParams(list[1]), signal);
     const game = await (id ? api.request(`games/${id}`, signal) : currentGame(signal));
@@ -217,11 +237,6 @@ if (!("any" in AbortSignal && CSS.supports("color", "light-dark(red, red)"))) {
   showAlert(() => words().oldBrowser);
   throw new Error("this browser is too old");
 }
-/** @type {[{names: Record<string, string>}, void]} */
-const [{ names }] = await Promise.all([
-  api.request("character", new AbortController().signal),
-  character.load(),
-]);
-setCharacterNames(names);
+await cast.refresh();
 addEventListener("hashchange", route);
 route();

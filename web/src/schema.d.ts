@@ -381,9 +381,34 @@ export interface components {
         };
         /** @enum {string} */
         Cause: "forbidden" | "misses_win" | "allows_win" | "loses_ground" | "resists_less";
-        CharacterView: {
-            /** @description Language to name, for each language that the character speaks. */
+        CharacterFiles: {
+            /** @description Path to content in base64: one `.toml` file, and the pictures that it names. */
+            files: {
+                [key: string]: string;
+            };
+        };
+        CharacterList: {
+            characters: components["schemas"]["CharacterSummary"][];
+            /** @description The id of the character of a game that names none. */
+            default: string;
+        };
+        CharacterSummary: {
+            id: string;
+            /** @description Language to name, for each language that the character speaks. Plain text, never markup. */
             names: {
+                [key: string]: string;
+            };
+            /** @description The poses that have pictures. */
+            poses: string[];
+            /** @description Whether it was added through the API, and so can be removed through it. */
+            removable: boolean;
+        };
+        CharacterView: components["schemas"]["CharacterSummary"] & {
+            /**
+             * @description Pose to `data:` URL, for an `<img>`. It is empty, or has `idle`, which stands in for any
+             *     pose that it lacks.
+             */
+            pictures: {
                 [key: string]: string;
             };
         };
@@ -815,6 +840,11 @@ export interface components {
         NewGame: {
             /** @default  */
             black: string;
+            /**
+             * @description The id of the character that the engine plays as, in place of the default one.
+             * @default null
+             */
+            character: string | null;
             /** @default null */
             clock: components["schemas"]["TimeControl"] | null;
             /**
@@ -830,7 +860,7 @@ export interface components {
              */
             language: string | null;
             /** @default null */
-            level: components["schemas"]["Level"] | null;
+            level: components["schemas"]["Strength"] | null;
             /**
              * @description The moves to start from. This field and the next three are as in an analysis.
              * @default
@@ -956,8 +986,6 @@ export interface components {
             black: components["schemas"]["Player"];
             white: components["schemas"]["Player"];
         };
-        /** @enum {string} */
-        Pose: "idle" | "thinking" | "confident" | "worried" | "happy" | "sad";
         /** @description Moves from the empty board, or a set-up with moves after it. An analysis takes the same fields. */
         PositionText: {
             /** @default  */
@@ -1074,7 +1102,7 @@ export interface components {
          */
         Question: "lines" | "why_not" | "defences" | "fifth_moves" | "balance" | "solve" | "eval" | "forbidden" | "connections" | "review";
         /** @enum {string} */
-        Reason: "win_five" | "block_five" | "open_four" | "double_threat" | "block_open_four" | "four" | "block_four" | "open_three" | "block_three" | "three" | "develop" | "opens" | "connects" | "blocks" | "saves_bridge" | "threatens" | "cuts" | "joins" | "makes_bridge" | "intrudes" | "obstructs" | "extends" | "develops" | "swaps" | "pass";
+        Reason: "win_five" | "block_five" | "open_four" | "double_threat" | "block_open_four" | "four" | "block_four" | "open_three" | "block_three" | "three" | "develop" | "swaps" | "opens" | "connects" | "blocks" | "saves_bridge" | "threatens" | "cuts" | "joins" | "makes_bridge" | "intrudes" | "obstructs" | "extends" | "develops" | "pass";
         /** @description A line that the character said. */
         RemarkView: {
             /** @example greet */
@@ -1082,7 +1110,11 @@ export interface components {
             language: string;
             /** @description The number of moves on the board at the time. */
             ply: number;
-            pose: components["schemas"]["Pose"];
+            /**
+             * @description One of the character's poses. If it has no picture of that name, show `idle`.
+             * @example happy
+             */
+            pose: string;
             /** @description Whether the words are an LLM's. */
             reworded: boolean;
             /** @description Plain text, never markup. */
@@ -1104,6 +1136,8 @@ export interface components {
             book_games: number;
             /** Format: int64 */
             book_positions: number;
+            /** Format: int64 */
+            characters: number;
             /**
              * Format: int64
              * @description Those of the games and studies that differ from the ones here, and now stand beside them.
@@ -1226,12 +1260,18 @@ export interface components {
             win_rate: number;
         };
         Settings: {
+            /** @description Its id. Null when two people play. */
+            character: string | null;
+            /** @description Language to name. They outlast the character, and are empty when `character` is null. */
+            character_names: {
+                [key: string]: string;
+            };
             clock: components["schemas"]["TimeControl"] | null;
             /** @description The colour that the person called `name` started with. */
             colour: components["schemas"]["Side"];
             game: components["schemas"]["GameKind"];
             language: string;
-            level: components["schemas"]["Level"] | null;
+            level: components["schemas"]["Strength"] | null;
             name: string;
             opening: components["schemas"]["Opening"];
             opponent_name: string;
@@ -1299,8 +1339,8 @@ export interface components {
             number: number;
             point: string;
         };
-        /** @description A number from 0 to 100, or a level's name. */
-        Strength: number | string;
+        /** @description A level's name, or a number from 0 to 100. */
+        Strength: components["schemas"]["Level"] | number;
         StudyList: {
             studies: components["schemas"]["StudySummary"][];
         };
@@ -1486,6 +1526,9 @@ export type BookView = components['schemas']['BookView'];
 export type Branch = components['schemas']['Branch'];
 export type Candidate = components['schemas']['Candidate'];
 export type Cause = components['schemas']['Cause'];
+export type CharacterFiles = components['schemas']['CharacterFiles'];
+export type CharacterList = components['schemas']['CharacterList'];
+export type CharacterSummary = components['schemas']['CharacterSummary'];
 export type CharacterView = components['schemas']['CharacterView'];
 export type Choice = components['schemas']['Choice'];
 export type ChoiceAction = components['schemas']['ChoiceAction'];
@@ -1547,7 +1590,6 @@ export type Outcome = components['schemas']['Outcome'];
 export type Played = components['schemas']['Played'];
 export type Player = components['schemas']['Player'];
 export type Players = components['schemas']['Players'];
-export type Pose = components['schemas']['Pose'];
 export type PositionText = components['schemas']['PositionText'];
 export type ProblemFlaw = components['schemas']['ProblemFlaw'];
 export type ProgressView = components['schemas']['ProgressView'];

@@ -254,7 +254,7 @@ export class Session {
  * @returns {Colour | undefined}
  */
 function resigner(seen, game) {
-  if (game.settings.level) return undefined;
+  if (game.settings.level !== null) return undefined;
   const choice = seen.turn?.task === "choose" && game.choices[seen.choices.length];
   return choice === "black" || choice === "white" ? choice : seen.turn?.player;
 }

@@ -5,16 +5,22 @@ import { language, words } from "./language.js";
 /** @import { ApiError } from "./api.js" */
 /** @import { Colour, Game, GameKind, Heading, Played, Remark, Settings, TimeControl } from "./types.js" */
 
-/** @type {Record<string, string>} */
-let characterNames = {};
-
-/** @param {Record<string, string>} names By language. */
-export function setCharacterNames(names) {
-  characterNames = names;
+/** @param {Record<string, string>} names A character's, by language. */
+export function localName(names) {
+  return names[language()] ?? names.en ?? Object.values(names)[0] ?? "";
 }
 
-export function characterName() {
-  return characterNames[language()] ?? characterNames.en ?? Object.values(characterNames)[0] ?? "";
+/** @param {Heading} game */
+export function characterName(game) {
+  return localName(game.settings.character_names);
+}
+
+/**
+ * Whether a person plays the engine, and not another person.
+ * @param {Heading} game
+ */
+export function hasEngine(game) {
+  return game.settings.level !== null;
 }
 
 /**
@@ -51,8 +57,8 @@ export function colourName(game, colour) {
 export function playerName(game, colour) {
   const player = game.players[colour];
   if (player.name) return player.name;
-  if (player.engine) return characterName();
-  return game.settings.level ? words().you : colourName(game, colour);
+  if (player.engine) return characterName(game);
+  return hasEngine(game) ? words().you : colourName(game, colour);
 }
 
 /**
@@ -68,7 +74,7 @@ export function nearColour(game) {
 export function resultText(game) {
   const winner = game.result?.winner;
   if (!winner) return game.result ? words().draw : words().inProgress;
-  const personWon = game.settings.level && winner === nearColour(game);
+  const personWon = hasEngine(game) && winner === nearColour(game);
   return personWon ? words().youWin : words().wins(playerName(game, winner));
 }
 
@@ -96,7 +102,7 @@ export function statusText(game) {
  * @param {Game} game
  */
 export function resignationText(game) {
-  if (game.settings.level || !game.turn) return words().reallyResign;
+  if (hasEngine(game) || !game.turn) return words().reallyResign;
   return words().reallyResigns(playerName(game, game.turn.player));
 }
 

@@ -98,23 +98,7 @@ export function popBubble(bubble) {
 
 /** @param {Element} figure */
 export function nod(figure) {
-  animate(
-    figure.querySelector(".head"),
-    { translate: ["0 0", "0 -4px", "0 0"] },
-    { duration: 280 },
-  );
-}
-
-/**
- * A blink and a swish now and then, which costs nothing in between.
- * @param {Element} figure
- */
-export function animateIdle(figure) {
-  setInterval(() => {
-    animate(figure.querySelector(".eyes"), { scale: ["1 1", "1 0.1", "1 1"] }, { duration: 180 });
-    const swish = { rotate: ["0deg", "-7deg", "3deg", "0deg"] };
-    animate(figure.querySelector(".tail"), swish, { duration: 1_300, easing: "ease-in-out" });
-  }, 4_500);
+  animate(figure, { translate: ["0 0", "0 -2%", "0 0"] }, { duration: 280 });
 }
 
 /** @param {Remark} remark */

@@ -5,7 +5,8 @@
 /** @typedef {Schema.GameKind} GameKind */
 /** @typedef {Schema.Side} Colour */
 /** @typedef {Schema.Choice} Choice */
-/** @typedef {Schema.Pose} Pose */
+/** @typedef {string} Pose */
+/** @typedef {Schema.CharacterView} CharacterView */
 /** @typedef {Schema.Reason} Reason */
 /** @typedef {Schema.Rule} Rule */
 /** @typedef {Schema.Level} Level */

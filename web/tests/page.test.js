@@ -163,14 +163,15 @@ test("on a small phone New game opens at its top, and each clock is on its playe
 test("names and a character's lines stay text, and a long line stays in its bubble", async (context) => {
   const markup = "<img src=x><b>bold</b>";
   const shipped = readFileSync(
-    new URL("../../crates/character/characters/kon.toml", import.meta.url),
+    new URL("../../crates/character/characters/kon/character.toml", import.meta.url),
     "utf8",
   );
   const folder = mkdtempSync(join(tmpdir(), "kifune-"));
   context.after(() => rmSync(folder, { recursive: true }));
   const file = join(folder, "character.toml");
   const line = markup.padEnd(200, " WOW");
-  writeFileSync(file, shipped.replace('"Kon"', `"${markup}"`).replace(/^ {2}".*"/gm, `"${line}"`));
+  const plain = shipped.replace(/^\[pictures\][^[]*/m, "");
+  writeFileSync(file, plain.replace('"Kon"', `"${markup}"`).replace(/^ {2}".*"/gm, `"${line}"`));
   const options = { ...PHONE, flags: ["--character", file] };
   await withPage(browser, { ...options, reducedMotion: "reduce" }, async (page, service) => {
     await openGame(page, service, { name: markup }, ["h8"]);

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use crate::characters::Added;
 use crate::engines::Engines;
 use crate::error::{ApiError, Code};
 use crate::game::{Moment, Voice};
@@ -22,6 +23,7 @@ pub struct App {
     pub voice: Voice,
     pub engines: Arc<Engines>,
     pub(crate) open_studies: Mutex<Cache>,
+    pub(crate) added_characters: Added,
     store: Arc<dyn Store>,
     environment: Box<dyn Environment>,
     started_ms: u64,
@@ -35,7 +37,15 @@ impl App {
         engines: Arc<Engines>,
     ) -> App {
         let (started_ms, environment) = (environment.now_ms(), Box::new(environment));
-        App { voice, engines, open_studies: Mutex::default(), store, environment, started_ms }
+        App {
+            voice,
+            engines,
+            open_studies: Mutex::default(),
+            added_characters: Added::default(),
+            store,
+            environment,
+            started_ms,
+        }
     }
 
     pub(crate) fn now(&self) -> Moment {

@@ -3,7 +3,6 @@
 //! A field names its list with `#[schema(value_type = names::Rule)]`. The page's types then have
 //! every word, and `tsc` finds a language that lacks one.
 
-use kifune_character::{self as character, Game, Key};
 use kifune_gomoku as gomoku;
 use kifune_gomoku_engine::review::WinKind;
 use utoipa::openapi::schema::Schema;
@@ -39,12 +38,25 @@ names! {
     Mark = kifune_core::Mark::ALL.map(kifune_core::Mark::name);
     Cause = kifune_core::Cause::ALL.map(kifune_core::Cause::name);
     PuzzleKind = kifune_puzzles::Kind::ALL.map(kifune_puzzles::Kind::name);
-    Pose = character::Pose::ALL.map(character::Pose::name);
 }
 
-/// The character has a line for every reason but a pass.
 fn reasons() -> impl Iterator<Item = &'static str> {
-    let keys = [Game::Gomoku, Game::Hex].into_iter().flat_map(Key::of);
-    let with_move = keys.filter(|&key| key.has_move() && key != Key::Crisis);
-    with_move.chain([Key::Swaps]).map(Key::name).chain([PASS])
+    let gomoku = kifune_gomoku_engine::Reason::ALL.map(kifune_gomoku_engine::Reason::name);
+    let hex = kifune_hex::ReasonKind::ALL.map(kifune_hex::ReasonKind::name);
+    gomoku.into_iter().chain(hex).chain([PASS])
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use kifune_character::Key;
+
+    /// The keys are the character file's words, whose crate knows no engine.
+    #[test]
+    fn a_character_has_a_key_for_each_reason_of_the_engines_and_for_no_other() {
+        let is_reason = |key: &Key| (key.has_move() && *key != Key::Crisis) || *key == Key::Swaps;
+        let keys = Key::ALL.into_iter().filter(is_reason).map(Key::name).chain([super::PASS]);
+        assert_eq!(BTreeSet::from_iter(keys), BTreeSet::from_iter(super::reasons()));
+    }
 }

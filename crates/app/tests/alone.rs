@@ -7,7 +7,7 @@ use kifune_app::game::{Action, Cause, GameView, MoveAction, Voice};
 use kifune_app::store::MemoryStore;
 use kifune_app::study::{Import, Place, Undo};
 use kifune_app::{ApiError, App, Code, Environment};
-use kifune_character::{Character, Key};
+use kifune_character::Key;
 use kifune_core::StopFlag;
 use kifune_records::Format;
 use serde::de::DeserializeOwned;
@@ -29,9 +29,8 @@ impl Environment for Scripted {
 }
 
 fn start(now_ms: Arc<AtomicU64>) -> App {
-    let voice = Voice { character: Character::shipped(), reworder: None };
     let environment = Scripted { now_ms, draws: AtomicU64::new(0) };
-    App::new(Arc::new(MemoryStore::default()), environment, voice, Arc::default())
+    App::new(Arc::new(MemoryStore::default()), environment, Voice::default(), Arc::default())
 }
 
 fn request<T: DeserializeOwned>(value: Value) -> T {

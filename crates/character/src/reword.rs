@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cue, Remark};
+use crate::{Character, Cue, Remark};
 
 /// How the engine rates the character's chances.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,8 +27,15 @@ impl Advantage {
 /// Neither method may keep a game waiting.
 pub trait Reword: Send + Sync {
     /// Asks for new words for remarks that may come soon, likeliest first.
-    fn prepare(&self, remarks: &[Remark], advantage: Advantage);
+    fn prepare(&self, speaker: &Character, remarks: &[Remark], advantage: Advantage);
 
     /// Gives `remark` new words, if they are ready and do not repeat the `earlier` remarks' last.
-    fn reword(&self, remark: &mut Remark, cue: &Cue<'_>, advantage: Advantage, earlier: &[Remark]);
+    fn reword(
+        &self,
+        speaker: &Character,
+        remark: &mut Remark,
+        cue: &Cue<'_>,
+        advantage: Advantage,
+        earlier: &[Remark],
+    );
 }

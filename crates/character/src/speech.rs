@@ -6,8 +6,8 @@ use rand::RngCore;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};
 
-use crate::character::MOVE_PLACEHOLDER;
-use crate::{Character, Game, Key, Pose};
+use crate::file::MOVE_PLACEHOLDER;
+use crate::{Character, Game, Key};
 
 /// An occasion in one game.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub struct Cue<'a> {
 pub struct Remark {
     pub ply: usize,
     pub key: Key,
-    pub pose: Pose,
+    pub pose: String,
     pub language: String,
     /// The line as the character's file has it.
     pub written: String,
@@ -67,7 +67,7 @@ impl Character {
         if cue.draw(Stream::Whether, 100) >= cue.key.percent_spoken() as usize {
             return None;
         }
-        let pose = self.pose(cue.game, cue.key)?;
+        let pose = self.pose(cue.game, cue.key)?.to_owned();
         let mut lines: Vec<&String> = self.lines(cue.game, cue.key, cue.language).iter().collect();
         let last_for_key = earlier.iter().rfind(|remark| remark.key == cue.key);
         for said in [earlier.last(), last_for_key].into_iter().flatten() {

@@ -75,8 +75,8 @@ fn client(url: &str) -> Client {
 /// Starts rewording [`LINE`].
 fn start(client: Client) -> (Reworder, Receiver<Status>) {
     let (sender, reports) = channel();
-    let reworder = Reworder::start(client, &Character::shipped(), move |s| drop(sender.send(s)));
-    reworder.prepare(&[written()], Advantage::Behind);
+    let reworder = Reworder::start(client, move |s| drop(sender.send(s)));
+    reworder.prepare(&Character::shipped(), &[written()], Advantage::Behind);
     (reworder, reports)
 }
 
@@ -99,7 +99,7 @@ fn settled(reworder: Reworder) -> Reworder {
 
 fn said(reworder: &Reworder, advantage: Advantage) -> Remark {
     let mut remark = written();
-    reworder.reword(&mut remark, &CUE, advantage, &[]);
+    reworder.reword(&Character::shipped(), &mut remark, &CUE, advantage, &[]);
     remark
 }
 
@@ -223,7 +223,7 @@ fn a_long_run_of_nonsense_is_reported_once_and_so_is_its_end() {
     let (url, requests) = serve(move |_| Some(completion(answers.next().unwrap_or(GOOD), "stop")));
     let (reworder, reports) = start(client(&url));
     for _ in requests.iter().take(40) {
-        reworder.prepare(&[written()], Advantage::Behind);
+        reworder.prepare(&Character::shipped(), &[written()], Advantage::Behind);
     }
     let failing = Status::Failing("its last 30 answers could not be used".into());
     assert_eq!(Vec::from_iter(reports.iter().take(2)), [failing, Status::Recovered]);

@@ -4,10 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use kifune_character::{Character, Cue, Game, Key, Remark};
 
-const WITHOUT_HEX: &str = include_str!("../characters/kon.toml");
-const HEX: &str = include_str!("../characters/kon-hex.toml");
-const COACH: &str = include_str!("../characters/kon-coach.toml");
-const OPENINGS: &str = include_str!("../characters/kon-openings.toml");
+const KON: &str = include_str!("../characters/kon/character.toml");
+
+/// Kon's file up to a table.
+fn kon_before(table: &str) -> Character {
+    with_picture(KON.split_once(table).unwrap().0.as_bytes())
+}
+
+fn with_picture(file: &[u8]) -> Character {
+    let picture = include_bytes!("../characters/kon/kon.svg");
+    let files = [("kon.toml".into(), file.to_vec()), ("kon.svg".into(), picture.to_vec())];
+    Character::from_files(&files.into()).unwrap()
+}
 
 fn cue(seed: u64, ply: usize, key: Key) -> Cue<'static> {
     Cue { game: Game::Gomoku, seed, ply, key, language: "en", point: Some("h8") }
@@ -109,8 +117,30 @@ fn the_shipped_character_has_six_lines_a_key_in_three_languages() {
 }
 
 #[test]
+fn the_second_character_has_lines_and_a_picture_of_its_own_for_every_key() {
+    let [kon, tortoise] = Character::all_shipped();
+    for (game, key) in all_keys() {
+        assert!(tortoise.pictures().contains_key(tortoise.pose(game, key).unwrap()), "{key}");
+        for language in ["en", "ko", "ja"] {
+            let [own, others] = [&tortoise, &kon].map(|who| who.lines(game, key, language));
+            assert!(own.len() >= 3 && own.iter().all(|line| !others.contains(line)), "{key}");
+        }
+    }
+    assert_eq!((tortoise.id(), tortoise.names().len()), ("gen", 3));
+}
+
+#[test]
+fn a_character_is_silent_for_the_keys_that_it_leaves_out() {
+    let terse = parse("version = 2\nname.en = 'Maren'\n[keys.win]\nen = 'Done.'");
+    let said = transcript(&terse, 1);
+    assert_eq!(said.len(), 20);
+    assert!(said.iter().all(|r| (r.key, &*r.pose, &*r.text) == (Key::Win, "idle", "Done.")));
+    assert!(terse.pictures().is_empty());
+}
+
+#[test]
 fn hex_has_its_own_lines_or_none() {
-    let (shipped, without_hex) = (Character::shipped(), parse(&format!("{WITHOUT_HEX}{OPENINGS}")));
+    let (shipped, without_hex) = (Character::shipped(), kon_before("[hex."));
     let terms = ["three", "four", "five", "in a row", "셋", "넷", "다섯", "오목", "三", "四", "五"];
     for key in Key::of(Game::Hex) {
         for line in ["en", "ko", "ja"].iter().flat_map(|tag| shipped.lines(Game::Hex, key, tag)) {
@@ -128,7 +158,7 @@ fn hex_has_its_own_lines_or_none() {
 
 #[test]
 fn a_file_without_lines_for_coaching_loads_and_is_silent_there() {
-    let character = parse(&format!("{WITHOUT_HEX}{HEX}"));
+    let character = kon_before("[coach.");
     assert_eq!(Key::of(Game::Coach).count(), 6);
     for key in Key::of(Game::Coach) {
         assert_eq!(character.remark(&Cue { game: Game::Coach, ..cue(0, 0, key) }, &[]), None);
@@ -158,12 +188,11 @@ fn a_remark_translates_to_what_the_same_game_says_in_that_language() {
 
 #[test]
 fn a_file_saved_on_windows_reads_the_same() {
-    let lines: Vec<_> =
-        [WITHOUT_HEX, HEX, COACH, OPENINGS].into_iter().flat_map(str::lines).collect();
+    let lines = Vec::from_iter(KON.lines());
     let windows = format!("\u{feff}{}", lines.join("\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(parse(&windows), Character::shipped());
-    assert_eq!(Character::parse(&utf16).unwrap(), Character::shipped());
+    assert_eq!(with_picture(windows.as_bytes()), Character::shipped());
+    assert_eq!(with_picture(&utf16), Character::shipped());
 }
 
 #[test]
@@ -172,14 +201,13 @@ fn a_bad_file_is_refused_with_its_cause_and_place() {
     let think = "[keys.think]\npose = 'idle'\nen = ['Hm.']\n";
     let with_think = |body: &str| good.replace(think, &format!("[keys.think]\n{body}\n"));
     let cases = [
-        (good.replace(think, ""), "[keys.think] has no lines in \"en\""),
         (with_think("pose = 'idle'\nen = []"), "[keys.think] has no lines"),
         (with_think("pose = 'idle'\nen = ['A', ' ']"), "entry 2: the line is blank"),
         (with_think("pose = 'idle'\nen = ['{move}']"), "not about a move"),
         (with_think("pose = 'idle'\nen = ['{name}']"), "only placeholder"),
         (with_think("pose = 'idle'\nen = ['A']\nfr = ['B']"), "\"fr\""),
         (with_think("pose = 'smug'\nen = ['A']"), "smug"),
-        (with_think("en = ['A']"), "pose"),
+        (with_think("en = 3"), "a line in quotes"),
         (good.replace("keys.think", "keys.thonk"), "thonk"),
         (format!("{good}[hex.cuts]\npose = 'idle'"), "[hex.cuts] has no lines"),
         (format!("{good}[hex.swaps]\npose = 'idle'\nen = ['{{move}}']"), "not about a move"),
@@ -188,7 +216,7 @@ fn a_bad_file_is_refused_with_its_cause_and_place() {
         (format!("{good}[coach.win]\npose = 'idle'\nen = ['A']"), "[coach.win] never comes up"),
         (good.replace("en = 'Test'", "en = 'Test'\nko = 'T'"), "no lines in \"ko\""),
         (good.replace("en = 'Test'", "en = 'Test"), "line 3"),
-        (good.replace("version = 1", "version = 2"), "version = 1"),
+        (good.replace("version = 1", "version = 3"), "version = 2"),
         (" ".repeat(Character::MAX_BYTES + 1), "larger than"),
     ];
     for (text, expected) in cases {

@@ -8,7 +8,6 @@ pub mod bench;
 mod config;
 mod engine;
 mod handicap;
-mod level;
 mod mcts;
 #[doc(hidden)]
 pub mod network;
@@ -26,7 +25,7 @@ pub mod tactics;
 
 pub use config::{Config, ConfigError, MAX_HASH_BYTES, MAX_THREADS};
 pub use engine::{Engine, Request, SearchError};
-pub use level::Level;
+pub use kifune_core::Level;
 pub use network::{Evaluation, Kernel, Network, NetworkError, UnsupportedGame};
 pub use opening::{OpeningBook, OpeningError};
 pub use reason::{Explanation, Reason, explain, makes_threat};

@@ -13,11 +13,12 @@ use subtle::ConstantTimeEq;
 
 use crate::StartError;
 use crate::error::HttpError;
+use crate::origin::{self, Origin};
 
 const RESPONSE_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "same-origin"),
@@ -26,10 +27,15 @@ const RESPONSE_HEADERS: [(HeaderName, &str); 4] = [
 
 pub struct Guard {
     token: Option<String>,
+    origins: Vec<Origin>,
 }
 
 impl Guard {
-    pub fn new(host: IpAddr, token: Option<String>) -> Result<Guard, StartError> {
+    pub fn new(
+        host: IpAddr,
+        token: Option<String>,
+        origins: Vec<Origin>,
+    ) -> Result<Guard, StartError> {
         // These characters need no escaping in a URL or a header.
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "-._~".contains(c);
         match &token {
@@ -37,8 +43,13 @@ impl Guard {
             Some(token) if token.len() < 16 || !token.chars().all(is_plain) => {
                 Err(StartError::WeakToken)
             }
-            _ => Ok(Guard { token }),
+            _ => Ok(Guard { token, origins }),
         }
+    }
+
+    fn allowed_origin(&self, request: &Request) -> Option<HeaderValue> {
+        let given = request.headers().get(header::ORIGIN)?;
+        self.origins.iter().any(|origin| origin.is(given)).then(|| given.clone())
     }
 
     fn check(&self, request: &Request) -> Result<(), ApiError> {
@@ -53,8 +64,14 @@ impl Guard {
             let authority = origin.strip_prefix("http://").or(origin.strip_prefix("https://"));
             authority.is_some_and(|authority| authority.eq_ignore_ascii_case(host))
         };
-        if let Some(origin) = text(header::ORIGIN).filter(|origin| !is_own(origin)) {
-            return Err(Code::ForeignOrigin.because(format!("Origin {origin:?} is not this app")));
+        let is_allowed = self.allowed_origin(request).is_some();
+        if let Some(origin) = text(header::ORIGIN).filter(|origin| !is_own(origin) && !is_allowed) {
+            let cause = format!("Origin {origin:?} is not this app, nor named with --allow-origin");
+            return Err(Code::ForeignOrigin.because(cause));
+        }
+        // A browser sends no token with a preflight, which is answered here and does nothing.
+        if is_allowed && origin::is_preflight(request) {
+            return Ok(());
         }
         let path = request.uri().path();
         let is_public = !path.starts_with("/api/") || path == "/api/health";
@@ -81,10 +98,17 @@ fn names_loopback(host: &str) -> bool {
 }
 
 pub async fn protect(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let allowed = guard.allowed_origin(&request);
     let mut response = match guard.check(&request) {
+        Ok(()) if allowed.is_some() && origin::is_preflight(&request) => {
+            origin::preflight(&request)
+        }
         Ok(()) => next.run(request).await,
         Err(refusal) => HttpError::from(refusal).into_response(),
     };
+    if let Some(allowed) = allowed {
+        origin::share(&mut response, allowed);
+    }
     for (name, value) in RESPONSE_HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
@@ -100,7 +124,13 @@ mod tests {
     #[test]
     fn any_address_but_loopback_needs_a_strong_token() {
         let everywhere = Ipv4Addr::UNSPECIFIED.into();
-        assert!(matches!(Guard::new(everywhere, None), Err(StartError::TokenNeeded(_))));
-        assert!(matches!(Guard::new(everywhere, Some("abc".into())), Err(StartError::WeakToken)));
+        assert!(matches!(
+            Guard::new(everywhere, None, Vec::new()),
+            Err(StartError::TokenNeeded(_))
+        ));
+        assert!(matches!(
+            Guard::new(everywhere, Some("abc".into()), Vec::new()),
+            Err(StartError::WeakToken)
+        ));
     }
 }

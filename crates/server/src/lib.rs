@@ -14,6 +14,7 @@ mod body;
 mod connections;
 mod error;
 mod guard;
+mod origin;
 mod pool;
 mod routes;
 mod service;
@@ -28,13 +29,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use kifune_app::game::Voice;
 use kifune_book::{BookError, SharedFile};
-use kifune_character::{Character, llm};
+use kifune_character::llm;
 use kifune_gomoku::Rule;
 use kifune_gomoku_engine::Network;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 
+pub use origin::Origin;
 pub use routes::openapi;
 pub use store::StoreError;
 
@@ -72,6 +75,8 @@ pub struct Config {
     pub book: Option<PathBuf>,
     /// What API requests must carry. Required unless `host` is a loopback address.
     pub token: Option<String>,
+    /// Other sites whose pages may use the API.
+    pub origins: Vec<Origin>,
     /// Games' replies that run at once, each on one thread. Analyses use the workers that are left.
     pub workers: NonZeroUsize,
     /// Searches of each kind that may wait for a worker: replies, brief analyses and long ones.
@@ -80,12 +85,13 @@ pub struct Config {
     pub idle_timeout: Duration,
     /// Networks to use in place of the embedded one.
     pub networks: HashMap<Rule, Arc<Network>>,
-    pub character: Character,
+    /// The characters, beside those that are added over HTTP.
+    pub voice: Voice,
     pub llm: Option<llm::Client>,
 }
 
 impl Config {
-    /// Loopback, a worker for each core, and the shipped character.
+    /// Loopback, a worker for each core, and the shipped characters.
     pub fn new(data: PathBuf) -> Config {
         Config {
             host: Ipv4Addr::LOCALHOST.into(),
@@ -93,11 +99,12 @@ impl Config {
             data,
             book: None,
             token: None,
+            origins: Vec::new(),
             workers: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             queue: 256,
             idle_timeout: Duration::from_secs(30),
             networks: HashMap::new(),
-            character: Character::shipped(),
+            voice: Voice::default(),
             llm: None,
         }
     }
@@ -134,7 +141,11 @@ pub struct Server {
 
 impl Server {
     pub fn bind(mut config: Config) -> Result<Server, StartError> {
-        let guard = guard::Guard::new(config.host, config.token.take())?;
+        let guard = guard::Guard::new(
+            config.host,
+            config.token.take(),
+            std::mem::take(&mut config.origins),
+        )?;
         let database = config.data.join(DATABASE);
         let store = store::Database::open(&database)
             .map(Arc::new)

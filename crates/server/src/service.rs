@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use kifune_app::game::Voice;
 use kifune_app::{ApiError, App, Code, Engines, Environment};
 use kifune_book::SharedFile;
 use kifune_character::llm::{Reworder, Status};
@@ -34,9 +33,9 @@ impl Service {
             Status::Failing(cause) => tracing::warn!("lines go out as written; the LLM: {cause}"),
             Status::Recovered => tracing::info!("the LLM is answering again"),
         };
-        let Config { character, llm, networks, workers, queue, .. } = config;
-        let reworder = llm.map(|client| Arc::new(Reworder::start(client, &character, report)));
-        let voice = Voice { character, reworder: reworder.clone().map(|reworder| reworder as _) };
+        let Config { mut voice, llm, networks, workers, queue, .. } = config;
+        let reworder = llm.map(|client| Arc::new(Reworder::start(client, report)));
+        voice.reworder = reworder.clone().map(|reworder| reworder as _);
         let mut engines = Engines::new(networks);
         engines.book = book;
         let engines = Arc::new(engines);

@@ -4,7 +4,7 @@ import { linkTo } from "../analysis/link.js";
 import { find, findAll, html, latinKey, onPress, save, setUsable } from "../dom.js";
 import { words } from "../language.js";
 import { recall, remember } from "../preferences.js";
-import { characterName, spoken } from "../text.js";
+import { spoken } from "../text.js";
 import { SpeechQueue } from "../timers.js";
 import { announce } from "../views/announcer.js";
 import { Board } from "../views/board.js";
@@ -17,7 +17,7 @@ import { attemptText, emptyText, factsText } from "./text.js";
 
 /** @import { Api } from "../api.js" */
 /** @import { AttemptView, Feedback, PuzzleKind, PuzzlesView } from "../schema.js" */
-/** @import { Speaker } from "../timers.js" */
+/** @import { Character } from "../views/character.js" */
 
 /** @type {Record<string, PuzzleKind[]>} */
 const KINDS = {
@@ -44,6 +44,7 @@ export class PuzzlesScreen {
   #root = find("#puzzles");
   #api;
   #board;
+  #character;
   #speech;
   #onError;
   /** @type {PuzzleSession | null} */
@@ -61,11 +62,12 @@ export class PuzzlesScreen {
 
   /**
    * @param {Api} api
-   * @param {Speaker} character
+   * @param {Character} character
    * @param {(error: unknown) => void} onError
    */
   constructor(api, character, onError) {
     this.#api = api;
+    this.#character = character;
     this.#speech = new SpeechQueue(character);
     this.#onError = onError;
     const aim = () => this.#notify(words().tapAgain);
@@ -145,7 +147,7 @@ export class PuzzlesScreen {
     if (this.#shown > 1) announce(this.#feedback?.line.join(", ") ?? "");
     if (!attempt?.remark) return;
     const { text, lang } = spoken(attempt.remark);
-    announce(`${characterName()}: ${text}`, lang);
+    announce(`${this.#character.name}: ${text}`, lang);
   }
 
   /** @param {string} notice */

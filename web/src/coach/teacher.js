@@ -6,7 +6,7 @@ import { ApiError } from "../api.js";
 import { find, onPress } from "../dom.js";
 import { language, words } from "../language.js";
 import { recall, remember } from "../preferences.js";
-import { characterName, nearColour, opposite, spoken } from "../text.js";
+import { characterName, hasEngine, nearColour, opposite, spoken } from "../text.js";
 import { announce } from "../views/announcer.js";
 import { layoutOf } from "../views/position.js";
 import { drawOffer, stopOffering, trackOf } from "./offer.js";
@@ -90,7 +90,7 @@ export class Teacher {
     await new Promise((resolve) => {
       this.#stop = { warning, resume: () => resolve(null) };
       signal.addEventListener("abort", resolve, { once: true });
-      this.#warn(warning);
+      this.#warn(warning, game);
     });
     this.#stop = null;
     if (!signal.aborted) this.#speech.hold(undefined, "thinking");
@@ -115,13 +115,13 @@ export class Teacher {
     find("#warning").hidden = !warning;
     if (warning) {
       find("#warning-title").textContent = coach.warningTitles[warning.cause];
-      find("#warning-text").textContent = warningText(warning);
+      find("#warning-text").textContent = warningText(warning, game);
       // The turn's own words and buttons give way.
       find("#in-play").hidden = true;
     }
     find("#status").hidden = find("#detail").hidden = Boolean(warning);
     drawOffer(game);
-    if (game.result && game.settings.level && this.#advice?.id !== game.id) this.#seekAdvice(game);
+    if (game.result && hasEngine(game) && this.#advice?.id !== game.id) this.#seekAdvice(game);
     const step = game.result && this.#advice?.id === game.id ? this.#advice.step : null;
     find("#level-advice").hidden = !step;
     if (!step) return;
@@ -130,14 +130,17 @@ export class Teacher {
     find("#change-level").textContent = coach.tryLevel(level);
   }
 
-  /** @param {Warning} warning */
-  #warn(warning) {
+  /**
+   * @param {Warning} warning
+   * @param {Game} game
+   */
+  #warn(warning, game) {
     const { remark, position, cause } = warning;
     this.#speech.hold(remark ?? undefined, "worried");
     this.#redraw();
     find("#think-again").focus();
-    if (remark) announce(`${characterName()}: ${spoken(remark).text}`, spoken(remark).lang);
-    announce(warningText(warning));
+    if (remark) announce(`${characterName(game)}: ${spoken(remark).text}`, spoken(remark).lang);
+    announce(warningText(warning, game));
     if (cause === "loses_ground") return;
     const mistake = { position, cause, today: today() };
     this.#api.request("puzzles/mistakes", NEVER, mistake).catch(this.#onError);
@@ -164,15 +167,23 @@ export class Teacher {
     const { game, rule, size, opening, colour, clock, name } = settings;
     const wanted = { game, rule, size, opening, colour, clock, name, level, language: language() };
     /** @type {Game} */
-    const { id } = await this.#api.request("games", NEVER, wanted);
+    const { id } = await this.#api
+      .request("games", NEVER, { ...wanted, character: settings.character })
+      .catch((error) => {
+        if (!(error instanceof ApiError && error.detail.kind === "no_such_character")) throw error;
+        return this.#api.request("games", NEVER, wanted);
+      });
     location.hash = `#/games/${id}`;
   }
 }
 
-/** @param {Warning} warning */
-function warningText({ cause, point, line, moves_to_win, win_rate_before, win_rate }) {
+/**
+ * @param {Warning} warning
+ * @param {Game} game
+ */
+function warningText({ cause, point, line, moves_to_win, win_rate_before, win_rate }, game) {
   const { allows, misses, loses } = words().coach.warnings;
   if (cause === "misses_win") return misses(point, moves_to_win ?? 0);
-  if (cause === "allows_win") return allows(point, characterName(), line[0], moves_to_win ?? 0);
+  if (cause === "allows_win") return allows(point, characterName(game), line[0], moves_to_win ?? 0);
   return loses(point, percent(win_rate_before), percent(win_rate), line[0]);
 }

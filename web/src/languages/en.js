@@ -42,6 +42,8 @@ export const en = {
     older: "Older games",
     game: "Game",
     opponent: "Opponent",
+    addCharacter: "Add a character…",
+    removeCharacter: "Remove this character",
     level: "Level",
     rule: "Rule",
     colour: "Your colour",

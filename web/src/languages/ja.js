@@ -40,6 +40,8 @@ export const ja = {
     older: "以前の棋譜",
     game: "ゲーム",
     opponent: "相手",
+    addCharacter: "キャラクターを追加…",
+    removeCharacter: "このキャラクターを削除",
     level: "強さ",
     rule: "ルール",
     colour: "自分の石",

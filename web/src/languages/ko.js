@@ -40,6 +40,8 @@ export const ko = {
     older: "이전 기보 더 보기",
     game: "종목",
     opponent: "상대",
+    addCharacter: "캐릭터 추가…",
+    removeCharacter: "이 캐릭터 삭제",
     level: "난이도",
     rule: "규칙",
     colour: "내 돌",

@@ -2,7 +2,15 @@
 
 import { find, html } from "../dom.js";
 import { words } from "../language.js";
-import { characterName, colourName, moveText, nearColour, spoken, statusText } from "../text.js";
+import {
+  characterName,
+  colourName,
+  hasEngine,
+  moveText,
+  nearColour,
+  spoken,
+  statusText,
+} from "../text.js";
 import { decisionNews, decisionTexts, instruction } from "./opening.js";
 
 /** @import { Game } from "../types.js" */
@@ -26,7 +34,7 @@ export function announce(text, lang) {
 export function announceChanges(game, before) {
   if (before?.revision === game.revision) return;
   if (!before || decisionTexts(before).at(-1)?.text !== decisionTexts(game).at(-1)?.text) {
-    const colour = game.settings.level && words().youPlay(colourName(game, nearColour(game)));
+    const colour = hasEngine(game) && words().youPlay(colourName(game, nearColour(game)));
     const news = decisionNews(game) || colour;
     if (news) announce(news);
   }
@@ -36,7 +44,7 @@ export function announceChanges(game, before) {
   }
   for (const remark of game.remarks.slice(before?.remarks.length ?? -1)) {
     const { text, lang } = spoken(remark);
-    announce(`${characterName()}: ${text}`, lang);
+    announce(`${characterName(game)}: ${text}`, lang);
   }
   if (game.result) announce(`${statusText(game)} (${words().causes[game.result.cause]})`);
   else if (!game.turn?.engine) announce(statusText(game));

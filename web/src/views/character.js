@@ -1,31 +1,56 @@
 // The character's figure and speech bubble.
 
-import { find } from "../dom.js";
-import { spoken } from "../text.js";
-import { animateIdle, nod, popBubble } from "../timers.js";
+import { html } from "../dom.js";
+import { localName, spoken } from "../text.js";
+import { nod, popBubble } from "../timers.js";
 
-/** @import { Pose, Remark } from "../types.js" */
+/** @import { CharacterView, Pose, Remark } from "../types.js" */
 
 export class Character {
-  #figure = find("#figure");
-  #bubble = find("#bubble");
-  #line = find("#bubble span");
+  /** A picture is a stranger's file, and in an `<img>` it can neither run nor load anything. */
+  #image = html("img", { alt: "", draggable: "false" });
+  #figure = html("div", { id: "figure", "aria-hidden": "true" });
+  #line = html("span");
+  #bubble = html("p", { id: "bubble", hidden: true }, this.#line);
+  /** @type {CharacterView | null} */
+  #shown = null;
   /** @type {Remark | null} */
   #remark = null;
 
-  /** The drawing goes into the page itself, where the style sheet can pose it. */
-  async load() {
-    const source = await (await fetch("kon.svg")).text();
-    const drawing = new DOMParser().parseFromString(source, "image/svg+xml");
-    this.#figure.replaceChildren(drawing.documentElement);
-    animateIdle(this.#figure);
+  /** @param {Element} root It is filled with the figure and the bubble. */
+  constructor(root) {
+    root.replaceChildren(this.#figure, this.#bubble);
+  }
+
+  get id() {
+    return this.#shown?.id;
+  }
+
+  get name() {
+    return localName(this.#shown?.names ?? {});
+  }
+
+  /** @param {CharacterView | null} character */
+  show(character) {
+    this.#shown = character;
+    this.#drawFigure();
   }
 
   /** @param {Pose} pose */
   pose(pose) {
     if (this.#figure.dataset.pose === pose) return;
     this.#figure.dataset.pose = pose;
-    nod(this.#figure);
+    this.#drawFigure();
+    nod(this.#image);
+  }
+
+  #drawFigure() {
+    const pictures = new Map(Object.entries(this.#shown?.pictures ?? {}));
+    const picture = pictures.get(this.#figure.dataset.pose ?? "") ?? pictures.get("idle");
+    // Its room is kept while the pictures are on their way.
+    this.#figure.hidden = this.#shown !== null && !picture;
+    if (picture && this.#image.src !== picture) this.#image.src = picture;
+    this.#figure.replaceChildren(picture ? this.#image : "");
   }
 
   /** @param {Remark | null} remark */

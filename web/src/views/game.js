@@ -9,6 +9,7 @@ import { Session } from "../session.js";
 import {
   characterName,
   colourName,
+  hasEngine,
   moveText,
   nearColour,
   playerName,
@@ -347,7 +348,7 @@ export class GameScreen {
     const isLive = this.#past === null;
     const [hint, last] = [this.#hint(), game.moves[ply - 1]];
     const [{ queued, isStalled }, news] = [this.#session, isLive && decisionNews(game)];
-    const status = isStalled ? words().stalled(characterName()) : statusText(game);
+    const status = isStalled ? words().stalled(characterName(game)) : statusText(game);
     const hintText =
       hint && `${words().hintAt(pointText(hint.best))}: ${words().reasons[hint.reason]}`;
     const detail =
@@ -397,7 +398,7 @@ export class GameScreen {
 function reviewLink(game) {
   const title = `${playerName(game, "black")} – ${playerName(game, "white")}`;
   const extras = { title, review: String(game.imposed), key: `game-${game.id}` };
-  const player = game.settings.level && { player: nearColour(game) };
+  const player = hasEngine(game) && { player: nearColour(game) };
   return linkTo(positionOf(game), { ...extras, ...player });
 }
 

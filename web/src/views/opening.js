@@ -2,7 +2,7 @@
 
 import { find, findAll, html, onPress, svg } from "../dom.js";
 import { words } from "../language.js";
-import { characterName, colourName, nearColour } from "../text.js";
+import { characterName, colourName, hasEngine, nearColour } from "../text.js";
 import { at, caption, columnAndRow, stone } from "./diagram.js";
 
 /** @import { Layout } from "./diagram.js" */
@@ -146,7 +146,7 @@ export function decisionTexts(game) {
   return game.decisions.map((decided) => {
     const { name, engine } = game.players[decided.player];
     const isYou = game.settings.level !== null && !engine;
-    const who = name || (engine ? characterName() : words().seats[decided.by_opener ? 0 : 1]);
+    const who = name || (engine ? characterName(game) : words().seats[decided.by_opener ? 0 : 1]);
     return {
       ply: decided.ply,
       text: words().chose(isYou ? words().you : who, deed(game, decided)),
@@ -175,6 +175,6 @@ export function decisionNews(game) {
   if (!last || !text) return "";
   if (!["swap", "keep", "pick"].includes(last.step)) return text;
   if (game.moves.slice(last.ply).some((move) => !game.players[move.colour].engine)) return "";
-  if (!game.settings.level) return text;
+  if (!hasEngine(game)) return text;
   return `${text} ${words().youPlay(colourName(game, nearColour(game)))}`;
 }

@@ -38,9 +38,12 @@ export function colourDot(game, colour) {
  * @param {Colour} colour
  */
 export function nameTag(game, colour) {
-  const level = game.players[colour].engine && game.settings.level;
+  const level = game.players[colour].engine ? game.settings.level : null;
   const parts = [colourDot(game, colour), html("bdi", { class: "name" }, playerName(game, colour))];
-  return level ? [...parts, html("span", { class: "level" }, words().levels[level])] : parts;
+  if (level === null) return parts;
+  const text =
+    typeof level === "number" ? `${words().labels.level} ${level}` : words().levels[level];
+  return [...parts, html("span", { class: "level" }, text)];
 }
 
 /** @param {Game} game */

@@ -3,9 +3,11 @@
 import { ask, find, html } from "../dom.js";
 import { language, words } from "../language.js";
 import { recall, remember } from "../preferences.js";
-import { characterName, clockText, colourNames } from "../text.js";
+import { clockText, colourNames, localName } from "../text.js";
+import { castTools } from "./cast.js";
 
 /** @import { Position } from "../analysis/types.js" */
+/** @import { Cast } from "../cast.js" */
 /** @import { GameKind, Settings } from "../types.js" */
 
 const DEFAULTS = {
@@ -35,6 +37,9 @@ const SMALLEST_CENTRED = 9;
 /** An opening rule can take over from so many moves. */
 const MOST_OPENING_MOVES = 4;
 
+/** An opponent is `person`, or `engine` for the default character, or this and another's id. */
+const PLAYING_AS = "engine:";
+
 /** @typedef {typeof DEFAULTS} Answers */
 
 /** @returns {Answers} */
@@ -48,19 +53,35 @@ function timeControl(clock) {
   return clock ? { initial_ms: minutes * 60_000, increment_ms: seconds * 1_000 } : null;
 }
 
-/** The request for a game with the settings last chosen. */
-export function lastSetup() {
-  return requestFor(lastAnswers());
+/**
+ * The request for a game with the settings last chosen.
+ * @param {Cast} cast
+ */
+export function lastSetup(cast) {
+  return requestFor(lastAnswers(), cast);
 }
 
-/** @param {Answers} answers */
-function requestFor(answers) {
+/**
+ * @param {Cast} cast
+ * @param {string} opponent
+ */
+function characterOf(cast, opponent) {
+  return cast.all.find(({ id }) => PLAYING_AS + id === opponent);
+}
+
+/**
+ * @param {Answers} answers
+ * @param {Cast} cast
+ */
+function requestFor(answers, cast) {
   const { game, opponent, level, rule, colour, opening, size, clock, name, opponent_name } =
     answers;
   return {
-    ...{ game, opponent, colour, opening, name },
+    ...{ game, colour, opening, name },
     ...(game === "gomoku" && { rule }),
-    ...(opponent === "engine" ? { level } : { opponent_name }),
+    ...(opponent === "person"
+      ? { opponent, opponent_name }
+      : { level, character: characterOf(cast, opponent)?.id }),
     size: Number(size),
     clock: timeControl(clock),
     language: language(),
@@ -83,6 +104,31 @@ function radioGroup(name, options, chosen = lastAnswers()[name]) {
     html("div", { class: "segments" }, ...buttons),
     html("small"),
   );
+}
+
+/**
+ * @param {Cast} cast
+ * @param {string} wanted What to choose, if it is still on offer.
+ */
+function opponentGroup(cast, wanted) {
+  const characters = cast.all.map(({ id, names }) => [
+    id === cast.default ? "engine" : PLAYING_AS + id,
+    localName(names),
+  ]);
+  const options = { ...Object.fromEntries(characters), person: words().friend };
+  const group = radioGroup("opponent", options, wanted in options ? wanted : "engine");
+  /** @param {string} [id] */
+  const redraw = (id) => {
+    const [old, form] = [find("[name=opponent-group]"), find("#setup form", HTMLFormElement)];
+    const hadFocus = old.contains(document.activeElement);
+    old.replaceWith(opponentGroup(cast, id ? PLAYING_AS + id : answersIn(form).opponent));
+    if (hadFocus) find("[name=opponent]:checked").focus();
+    form.dispatchEvent(new Event("change"));
+  };
+  const chosen = () => characterOf(cast, find("[name=opponent]:checked", HTMLInputElement).value);
+  cast.onChange = redraw;
+  group.append(...castTools(cast, chosen));
+  return group;
 }
 
 /**
@@ -146,9 +192,10 @@ function fitSizes(game, opening, wanted) {
 
 /**
  * @param {HTMLFormElement} form
+ * @param {Cast} cast
  * @param {Position} [position]
  */
-function showConsequences(form, position) {
+function showConsequences(form, cast, position) {
   const answers = readAnswers(form);
   const isHex = answers.get("game") === "hex";
   const { gameNotes, ruleNotes, opening, hexOpeningNotes } = words();
@@ -165,8 +212,9 @@ function showConsequences(form, position) {
   find("[name=rule-group]").hidden = isHex || Boolean(position);
   find("[name=opening-group]").hidden = Boolean(position && !canOpen(position));
   find("#size-option").hidden = Boolean(position);
-  find("[name=level-group]").hidden = answers.get("opponent") !== "engine";
-  find("#second-name").hidden = answers.get("opponent") === "engine";
+  find("[name=level-group]").hidden = answers.get("opponent") === "person";
+  find("#second-name").hidden = answers.get("opponent") !== "person";
+  find("#remove-character").hidden = !characterOf(cast, answers.get("opponent") ?? "")?.removable;
 }
 
 /** @param {Position} position */
@@ -177,15 +225,16 @@ function canOpen({ game, black, white, moves }) {
 /**
  * Asks for a new game's settings, and gives the request for it, or null. A game from a position has
  * that position's board, and its answers are not remembered.
+ * @param {Cast} cast
  * @param {{position: Position, to_move: string}} [scene]
  */
-export async function askSetup(scene) {
+export async function askSetup(cast, scene) {
   const position = scene?.position;
   find("#setup-title").textContent = words().labels[scene ? "playFromHere" : "newGame"];
   const form = find("#setup form", HTMLFormElement);
   find("#setup-options").replaceChildren(
     radioGroup("game", words().gameNames, position?.game),
-    radioGroup("opponent", { engine: characterName(), person: words().friend }),
+    opponentGroup(cast, lastAnswers().opponent),
     radioGroup("level", words().levels),
     radioGroup("rule", words().rules, position?.rule ?? undefined),
     radioGroup("colour", words().colours, scene?.to_move),
@@ -201,11 +250,13 @@ export async function askSetup(scene) {
     if (changed === "rule") fitToGame(form, now);
     if (changed === "opening")
       fitSizes(now.game === "hex" ? "hex" : "gomoku", now.opening, now.size);
-    showConsequences(form, position);
+    showConsequences(form, cast, position);
   };
-  showConsequences(form, position);
+  showConsequences(form, cast, position);
+  // Another tab may have added or removed one.
+  cast.refresh().catch(() => {});
   if (!(await ask(find("#setup", HTMLDialogElement)))) return null;
-  const request = requestFor(answersIn(form));
+  const request = requestFor(answersIn(form), cast);
   if (position) return { ...request, ...position, opening: request.opening };
   remember("setup", readAnswers(form).toString());
   return request;

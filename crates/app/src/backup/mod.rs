@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::app::App;
+use crate::characters::CharacterFiles;
 use crate::coach::SavedDeck;
 use crate::error::{ApiError, Code};
 use crate::game::Record;
@@ -41,6 +42,7 @@ struct Backup {
     studies: Vec<SavedStudy>,
     puzzles: Vec<SavedDeck>,
     book: SavedBook,
+    characters: Vec<CharacterFiles>,
 }
 
 /// What a backup has added or brought up to date. The rest of it was there already.
@@ -58,6 +60,7 @@ pub struct RestoreReport {
     pub ratings_left_out: u64,
     pub book_positions: u64,
     pub book_games: u64,
+    pub characters: u64,
 }
 
 impl App {
@@ -66,8 +69,16 @@ impl App {
             Ok((games::save(store)?, SavedStudy::all(store)?, SavedDeck::all(store)?))
         })?;
         let book = self.engines.book.read(SavedBook::of)?;
-        let backup =
-            Backup { format: FORMAT.into(), version: VERSION, games, studies, puzzles, book };
+        let characters = self.transact(|store| App::added_files(store))?;
+        let backup = Backup {
+            format: FORMAT.into(),
+            version: VERSION,
+            games,
+            studies,
+            puzzles,
+            book,
+            characters,
+        };
         serde_json::to_vec(&backup).map_err(ApiError::internal)
     }
 
@@ -78,9 +89,15 @@ impl App {
         let studies = check_each("studies", backup.studies, SavedStudy::check)?;
         let decks = check_each("puzzles", backup.puzzles, SavedDeck::check)?;
         let book = backup.book.check()?;
+        let characters = check_each("characters", backup.characters, |files| {
+            Ok((files.read().map_err(|refusal| refusal.message)?.id().to_owned(), files))
+        })?;
 
         let mut report = RestoreReport::default();
         self.transact(|store| {
+            for (id, files) in characters {
+                report.characters += u64::from(self.restore_character(store, &id, files)?);
+            }
             games.into_iter().try_for_each(|game| games::restore(store, game, &mut report))?;
             studies.into_iter().try_for_each(|study| study.restore(store, &mut report))?;
             Ok(decks.into_iter().try_for_each(|deck| deck.restore(store, &mut report))?)

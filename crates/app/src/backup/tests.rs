@@ -39,7 +39,7 @@ impl Environment for Spaced {
 }
 
 fn start(store: Arc<dyn crate::store::Store>, engines: Engines) -> App {
-    let voice = Voice { character: kifune_character::Character::shipped(), reworder: None };
+    let voice = Voice::default();
     App::new(store, Spaced(AtomicU64::new(0)), voice, Arc::new(engines))
 }
 

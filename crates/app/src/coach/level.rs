@@ -5,8 +5,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::app::App;
+use crate::board::GameKind;
 use crate::error::ApiError;
 use crate::game::{Cause, GameOrder, Record, Selection, Standing};
+use crate::level::Strength;
 use crate::names;
 use crate::text::Text;
 
@@ -59,7 +61,7 @@ impl App {
             Vec::from_iter(records.take_while(|record| record.settings.level == settings.level));
         let level = settings.level.filter(|_| run.first().is_some_and(|latest| latest.id == id));
         let results = Vec::from_iter(run.into_iter().map(direction));
-        Ok(LevelAdvice { step: level.and_then(|level| step(level.0, &results)) })
+        Ok(LevelAdvice { step: level.and_then(|level| step(settings.game, level, &results)) })
     }
 }
 
@@ -77,13 +79,20 @@ fn direction(record: &Record) -> Option<Direction> {
 }
 
 /// The latest result is first.
-pub(super) fn step(level: Level, results: &[Option<Direction>]) -> Option<LevelStep> {
+pub(super) fn step(
+    game: GameKind,
+    level: Strength,
+    results: &[Option<Direction>],
+) -> Option<LevelStep> {
     let direction = (*results.first()?)?;
     let (count, games) = RUNS.into_iter().find_map(|(least, games)| {
         let count = results.get(..games)?.iter().filter(|&&own| own == Some(direction)).count();
         (count >= least).then_some((count, games))
     })?;
-    let index = Level::ALL.iter().position(|&own| own == level)?;
-    let index = if direction == Direction::Up { index + 1 } else { index.checked_sub(1)? };
-    Some(LevelStep { direction, level: Text(*Level::ALL.get(index)?), count, games })
+    let against = |named: &Level| Strength::from(*named).number(game).cmp(&level.number(game));
+    let next = match direction {
+        Direction::Up => Level::ALL.into_iter().find(|named| against(named).is_gt()),
+        Direction::Down => Level::ALL.into_iter().rfind(|named| against(named).is_lt()),
+    };
+    Some(LevelStep { direction, level: Text(next?), count, games })
 }

@@ -18,7 +18,7 @@ mod view;
 pub use attempt::Attempt;
 pub use chrono::NaiveDate;
 pub use collect::{ImportReport, MistakeReport};
-use kifune_character::{Cue, Key};
+use kifune_character::{Character, Cue, Key};
 use kifune_gomoku::Rule;
 pub use level::LevelAdvice;
 use rating::Rating;
@@ -32,7 +32,6 @@ pub use teaching::MoveCheck;
 use utoipa::{IntoParams, ToSchema};
 pub use view::PuzzlesView;
 
-use crate::app::App;
 use crate::game::RemarkView;
 
 /// A player has a rating in each. `gomoku` is every rule but renju.
@@ -82,14 +81,11 @@ pub struct Progress {
     rating: Rating,
 }
 
-impl App {
-    /// What the character says, in each of its languages, if it has lines for coaching.
-    fn coach_remark(&self, key: Key, seed: u64, ply: usize) -> Option<RemarkView> {
-        let (character, game) = (&self.voice.character, kifune_character::Game::Coach);
-        let said =
-            character.remark(&Cue { game, seed, ply, key, language: "en", point: None }, &[])?;
-        let texts = character.translate(game, &said, None);
-        let (pose, language, text) = (said.pose, said.language, said.text);
-        Some(RemarkView { ply, key, pose, language, text, reworded: false, texts })
-    }
+/// What the character says, in each of its languages, if it has lines for coaching.
+fn coach_remark(character: &Character, key: Key, seed: u64, ply: usize) -> Option<RemarkView> {
+    let game = kifune_character::Game::Coach;
+    let said = character.remark(&Cue { game, seed, ply, key, language: "en", point: None }, &[])?;
+    let texts = character.translate(game, &said, None);
+    let (pose, language, text) = (said.pose, said.language, said.text);
+    Some(RemarkView { ply, key, pose, language, text, reworded: false, texts })
 }

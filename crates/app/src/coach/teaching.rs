@@ -6,6 +6,7 @@ use kifune_gomoku_engine::Level;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::coach_remark;
 use crate::app::{App, check_revision};
 use crate::board::GameKind;
 use crate::error::ApiError;
@@ -101,9 +102,12 @@ impl App {
         let Answer::WhyNot(found) = request.ask(&self.engines, control)? else {
             return Err(ApiError::internal("another question was answered"));
         };
-        let Some((cause, moves_to_win)) =
-            blunder(settings.game, level.0, &found.line.score, &found.best.score)
-        else {
+        let Some((cause, moves_to_win)) = blunder(
+            settings.game,
+            level.level(settings.game),
+            &found.line.score,
+            &found.best.score,
+        ) else {
             return Ok(None);
         };
         let (key, shown) = match cause {
@@ -111,6 +115,7 @@ impl App {
             WarningCause::AllowsWin => (Key::Blunder, LONGEST_LINE),
             WarningCause::LosesGround => (Key::Blunder, 1),
         };
+        let speaker = self.speaker_of(settings)?;
         Ok(Some(Warning {
             cause,
             point: last.point.clone(),
@@ -119,7 +124,9 @@ impl App {
             win_rate_before: found.best.score.win_rate,
             win_rate: found.line.score.win_rate,
             position: settings.position(moves),
-            remark: self.coach_remark(key, settings.seed.into(), game.record.revision as usize),
+            remark: speaker.and_then(|speaker| {
+                coach_remark(&speaker, key, settings.seed.into(), game.record.revision as usize)
+            }),
         }))
     }
 }

@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use kifune_character::Character;
 use kifune_core::StopFlag;
 use kifune_gomoku_engine::Level;
 use kifune_puzzles::{Kind, Puzzle, Verdict};
@@ -13,6 +12,7 @@ use super::level::Direction::{self, Down, Up};
 use super::teaching::{Warning, WarningCause};
 use super::view::AttemptView;
 use super::*;
+use crate::App;
 use crate::game::{Action, Decision, Reply, Voice};
 use crate::store::MemoryStore;
 use crate::{ApiError, Code, Environment};
@@ -36,8 +36,7 @@ impl Environment for Still {
 }
 
 fn start() -> App {
-    let voice = Voice { character: Character::shipped(), reworder: None };
-    App::new(Arc::new(MemoryStore::default()), Still, voice, Arc::default())
+    App::new(Arc::new(MemoryStore::default()), Still, Voice::default(), Arc::default())
 }
 
 fn request<T: DeserializeOwned>(value: Value) -> T {
@@ -286,7 +285,8 @@ fn a_run_of_results_suggests_the_next_level_if_there_is_one() {
     let step = |level, results: &str| {
         let result = |letter| [('w', Up), ('l', Down)].into_iter().find(|own| own.0 == letter);
         let results: Vec<Option<Direction>> = results.chars().map(|c| Some(result(c)?.1)).collect();
-        level::step(level, &results).map(|step| (step.level.0, step.count, step.games))
+        level::step(crate::board::GameKind::Gomoku, crate::Strength::from(level), &results)
+            .map(|step| (step.level.0, step.count, step.games))
     };
     assert_eq!(step(Level::Casual, "www"), Some((Level::Club, 3, 3)));
     assert_eq!(step(Level::Casual, "llwll"), Some((Level::Novice, 4, 5)));

@@ -125,7 +125,14 @@ impl App {
             Some(TryVerdict::Slower | TryVerdict::Unknown | TryVerdict::Shown) => None,
         };
         Ok(AttemptView {
-            remark: key.and_then(|key| self.coach_remark(key, revision.into(), scene.stones.len())),
+            remark: key.and_then(|key| {
+                super::coach_remark(
+                    self.voice.default_character(),
+                    key,
+                    revision.into(),
+                    scene.stones.len(),
+                )
+            }),
             id: puzzle.id,
             kind: puzzle.kind,
             colour: puzzle.diagram.to_move().into(),

@@ -15,15 +15,19 @@ type Shown = Result<GameView, ApiError>;
 
 impl App {
     pub fn create_game(&self, new: NewGame) -> Shown {
-        let settings = new.check(self.random_seed()?)?;
-        let (mut game, greeting) = Game::new(self.new_id()?, settings, None, self.now())?;
-        self.voice.speak(&mut game, &greeting);
-        self.transact(|store| Ok(store.save_game(&game)?))?;
-        Ok(self.view(game))
+        let mut settings = new.check(self.random_seed()?)?;
+        let game = self.transact(|store| {
+            self.choose_character(store, &mut settings)?;
+            let (mut game, greeting) = Game::new(self.new_id()?, settings, None, self.now())?;
+            self.speak(store, &mut game, &greeting)?;
+            store.save_game(&game)?;
+            Ok(game)
+        });
+        self.view(game?)
     }
 
     pub fn game(&self, id: &str) -> Shown {
-        Ok(self.view(self.transact(|store| self.load_game(store, id))?))
+        self.view(self.transact(|store| self.load_game(store, id))?)
     }
 
     /// Plays a person's move, or places an opening stone.
@@ -75,13 +79,13 @@ impl App {
             let mut old = self.current_game(store, id, &request)?;
             let (mut game, greeting) =
                 old.rematch(self.new_id()?, self.random_seed()?, self.now())?;
-            self.voice.speak(&mut game, &greeting);
+            self.speak(store, &mut game, &greeting)?;
             old.record.revision += 1;
             store.save_game(&old)?;
             store.save_game(&game)?;
             Ok(game)
         });
-        Ok(self.view(game?))
+        self.view(game?)
     }
 
     pub fn games(&self, selection: &Selection) -> Result<GameList, ApiError> {
@@ -127,7 +131,7 @@ impl App {
             self.advance(store, &mut game, &occasions)?;
             Ok(game)
         });
-        Ok(self.view(game?))
+        self.view(game?)
     }
 
     pub(crate) fn select_games(
@@ -140,12 +144,12 @@ impl App {
                 Some(id) if !store.has_game(id)? => return Err(no_such_game()),
                 // A flag that has fallen unseen changes which games have the result.
                 None if selection.result.is_some() => {
-                    store.timed_games()?.iter_mut().try_for_each(|g| self.check_flag(store, g))?;
+                    store.timed_games()?.iter_mut().try_for_each(|g| self.catch_up(store, g))?;
                 }
                 _ => {}
             }
             let mut games = store.list_games(selection, limit)?;
-            games.iter_mut().try_for_each(|game| self.check_flag(store, game))?;
+            games.iter_mut().try_for_each(|game| self.catch_up(store, game))?;
             Ok(games)
         })
     }
@@ -161,7 +165,7 @@ impl App {
         {
             game.record.rematch = None;
         }
-        self.check_flag(store, &mut game)?;
+        self.catch_up(store, &mut game)?;
         Ok(game)
     }
 
@@ -182,8 +186,13 @@ impl App {
         Ok(game)
     }
 
-    /// No timer runs for a clock: a flag falls when the game is next looked at.
-    fn check_flag(&self, store: &mut dyn Transaction, game: &mut Game) -> Result<(), ApiError> {
+    /// Brings a stored game up to date. No timer runs for a clock: a flag falls when the game is
+    /// next looked at.
+    fn catch_up(&self, store: &mut dyn Transaction, game: &mut Game) -> Result<(), ApiError> {
+        // Games were once stored without their character.
+        if game.record.settings.character.is_none() {
+            self.choose_character(store, &mut game.record.settings)?;
+        }
         game.drop_flag(self.now()).map_or(Ok(()), |occasions| self.advance(store, game, &occasions))
     }
 
@@ -193,19 +202,30 @@ impl App {
         game: &mut Game,
         occasions: &[Occasion],
     ) -> Result<(), ApiError> {
-        self.voice.speak(game, occasions);
+        self.speak(store, game, occasions)?;
         game.record.revision += 1;
         Ok(store.save_game(game)?)
     }
 
-    fn view(&self, game: Game) -> GameView {
-        GameView::new(game, &self.voice, self.now())
+    fn speak(
+        &self,
+        store: &dyn Transaction,
+        game: &mut Game,
+        occasions: &[Occasion],
+    ) -> Result<(), ApiError> {
+        if let Some(speaker) = self.speaker(store, &game.record.settings)? {
+            self.voice.speak(&speaker, game, occasions);
+        }
+        Ok(())
+    }
+
+    fn view(&self, game: Game) -> Shown {
+        let speaker = self.speaker_of(&game.record.settings)?;
+        Ok(GameView::new(game, speaker.as_deref(), self.now()))
     }
 
     fn write_games(&self, games: &[Game], format: Format) -> Result<Written, ApiError> {
-        let character = &self.voice.character;
-        let name = |game: &Game| character.language_for(&game.record.settings.language);
-        let records = games.iter().map(|game| game.export(&character.names()[name(game)]));
+        let records = games.iter().map(Game::export);
         Ok(kifune_records::write(&records.collect::<Result<Vec<_>, _>>()?, format)?)
     }
 }

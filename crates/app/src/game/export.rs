@@ -2,6 +2,7 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
+use kifune_character::language_among;
 use kifune_core::Colour;
 use kifune_records::NodeId;
 
@@ -11,9 +12,11 @@ use crate::error::ApiError;
 use crate::text::Side;
 
 impl Game {
-    /// The engine goes by `character`'s name and its level.
-    pub fn export(&self, character: &str) -> Result<kifune_records::Record, ApiError> {
+    /// The engine goes by its character's name and its level.
+    pub fn export(&self) -> Result<kifune_records::Record, ApiError> {
         let (record, settings) = (&self.record, &self.record.settings);
+        let names = &settings.character_names;
+        let character = language_among(names, &settings.language).map_or("", |tag| &names[tag]);
         let mut file = settings.position(&record.moves).record()?;
         self.opening.iter().for_each(|opening| file.set_opening(opening));
         // These stones were given, or placed to be even, so a review should not judge them.

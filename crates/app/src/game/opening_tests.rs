@@ -1,6 +1,5 @@
 //! Games under the opening rules and from a position, as a client sees them.
 
-use kifune_character::Character;
 use kifune_gomoku::{parse_steps, write_steps};
 use serde_json::{Value, json};
 
@@ -36,8 +35,7 @@ fn act(mut game: Game, words: &str) -> Result<Game, ApiError> {
 }
 
 fn view(game: &Game) -> Value {
-    let voice = Voice { character: Character::shipped(), reworder: None };
-    serde_json::to_value(GameView::new(game.clone(), &voice, NOW)).unwrap()
+    serde_json::to_value(GameView::new(game.clone(), None, NOW)).unwrap()
 }
 
 #[test]
@@ -71,7 +69,7 @@ fn soosyrv_is_played_shown_and_exported() {
         "5 false white pick white [g9]",
     ];
     assert_eq!(Vec::from_iter(told), expected);
-    let opening = game.export("Kon").unwrap().opening().unwrap().unwrap();
+    let opening = game.export().unwrap().opening().unwrap().unwrap();
     let steps = "h8 h9 h10 swap h7 declare:2 swap offer:g8 offer:g9 pick:g9";
     assert_eq!(write_steps(opening.steps()), steps);
 }
@@ -137,7 +135,7 @@ fn a_game_starts_from_a_set_up_which_a_take_back_and_a_rematch_keep() {
     assert_eq!(act(game.clone(), "h8").err().unwrap().detail["kind"], "occupied");
     let mut game = act(game, "l8 back").unwrap();
     assert_eq!(view(&game), shown);
-    let file = game.export("Kon").unwrap();
+    let file = game.export().unwrap();
     assert_eq!(
         (file.tree.notes(kifune_records::NodeId::ROOT).setup.len(), file.imposed_moves()),
         (4, 2)

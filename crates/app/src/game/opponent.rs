@@ -37,7 +37,8 @@ impl EngineTurn {
 
 fn reply(engines: &Engines, game: &Game, stop: &StopFlag) -> Result<Reply, ApiError> {
     let (started, settings) = (Instant::now(), &game.record.settings);
-    let (strength, seed) = (settings.level.map_or(100, |l| l.0.strength()), settings.seed.into());
+    let (strength, seed) =
+        (settings.level.map_or(100, |level| level.number(settings.game)), settings.seed.into());
     let timed = Limits { move_time: Some(MOVE_TIME), clock: game.clock(), ..Limits::default() };
     let limits = if strength == 100 { timed } else { Limits::default() };
     let decision = match game.board() {

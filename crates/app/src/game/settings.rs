@@ -1,5 +1,7 @@
 //! What is chosen before a game.
 
+use std::collections::BTreeMap;
+
 use kifune_gomoku::Rule;
 use kifune_gomoku_engine::Level;
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,7 @@ use super::clock::TimeControl;
 use super::{Opening, Start};
 use crate::board::{GameKind, Rules};
 use crate::error::ApiError;
+use crate::level::Strength;
 use crate::names;
 use crate::position::PositionText;
 use crate::text::{Side, Text};
@@ -47,9 +50,11 @@ pub struct NewGame {
     #[schema(minimum = 2, maximum = 22)]
     size: Option<usize>,
     opponent: Opponent,
-    /// `beginner`, `novice`, `casual` (the default), `club`, `expert` or `master`.
-    #[schema(value_type = Option<names::Level>)]
-    level: Option<Text<Level>>,
+    /// `beginner`, `novice`, `casual` (the default), `club`, `expert` or `master`, or a number
+    /// from 0 to 100.
+    level: Option<Strength>,
+    /// The id of the character that the engine plays as, in place of the default one.
+    character: Option<String>,
     /// The person's colour. Under an opening rule, Black is the player who opens.
     colour: ColourWish,
     /// The default is `free` in gomoku, and `swap` in Hex.
@@ -79,8 +84,13 @@ pub struct Settings {
     pub rule: Option<Text<Rule>>,
     pub size: usize,
     /// Null when two people play.
-    #[schema(value_type = Option<names::Level>)]
-    pub level: Option<Text<Level>>,
+    pub level: Option<Strength>,
+    /// Its id. Null when two people play.
+    pub character: Option<String>,
+    /// Language to name. They outlast the character, and are empty when `character` is null.
+    #[serde(default)]
+    #[schema(required = true)]
+    pub character_names: BTreeMap<String, String>,
     /// The colour that the person called `name` started with.
     pub colour: Side,
     pub opening: Opening,
@@ -99,12 +109,15 @@ impl NewGame {
     pub fn check(self, spare_seed: u32) -> Result<Settings, ApiError> {
         let seed = self.seed.unwrap_or(spare_seed);
         let level = match (self.opponent, self.level) {
-            (Opponent::Engine, level) => Some(level.unwrap_or(Text(Level::Casual))),
+            (Opponent::Engine, level) => Some(level.unwrap_or(Level::Casual.into())),
             (Opponent::Person, None) => None,
             (Opponent::Person, Some(_)) => {
                 return Err(ApiError::field("level", "a game between two people has none"));
             }
         };
+        if level.is_none() && self.character.is_some() {
+            return Err(ApiError::field("character", "a game between two people has none"));
+        }
         let colour = match self.colour {
             ColourWish::Black => Side::Black,
             ColourWish::Random if seed.is_multiple_of(2) => Side::Black,
@@ -118,6 +131,8 @@ impl NewGame {
             rule: rule.map(Text),
             size,
             level,
+            character: self.character,
+            character_names: BTreeMap::new(),
             colour,
             opening,
             start: Start::check(&position)?,

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use kifune_character::{Key, Pose};
+use kifune_character::{Character, Key};
 use kifune_gomoku::{Opening, Stage};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::opening_view::{Decided, NextTask, ZoneView};
 use super::record::{Ending, Players};
-use super::{Choice, Game, Moment, Settings, Task, Voice};
+use super::{Choice, Game, Moment, Settings, Task, voice};
 use crate::board::Played;
 use crate::names;
 use crate::text::Side;
@@ -46,8 +46,9 @@ pub struct RemarkView {
     pub ply: usize,
     #[schema(value_type = String, example = "greet")]
     pub key: Key,
-    #[schema(value_type = names::Pose)]
-    pub pose: Pose,
+    /// One of the character's poses. If it has no picture of that name, show `idle`.
+    #[schema(example = "happy")]
+    pub pose: String,
     pub language: String,
     /// Plain text, never markup.
     pub text: String,
@@ -91,7 +92,7 @@ pub struct GameView {
 }
 
 impl GameView {
-    pub fn new(game: Game, voice: &Voice, now: Moment) -> GameView {
+    pub fn new(game: Game, speaker: Option<&Character>, now: Moment) -> GameView {
         let (turn, stone, running_ms) = (game.turn(), game.board.to_move(), game.running_ms(now));
         let opening = game.opening.as_ref();
         let symmetric = opening.into_iter().flat_map(Opening::symmetric_to_offers);
@@ -120,7 +121,7 @@ impl GameView {
         let time_ms = &mut record.players[turn.player].time_ms;
         *time_ms = time_ms.map(|left_ms| left_ms.saturating_sub(running_ms));
         let remarks = std::mem::take(&mut record.remarks).into_iter().map(|said| RemarkView {
-            texts: voice.translate(&record, &said),
+            texts: voice::translate(speaker, &record, &said),
             ply: said.ply,
             key: said.key,
             pose: said.pose,

@@ -14,7 +14,7 @@ use kifune_core::StopFlag;
 use kifune_gomoku_engine::{Network, Request};
 
 use self::answers::{Answer, Connections, Evaluation, Forbidden};
-pub use self::request::{AnalysisRequest, Question, Strength};
+pub use self::request::{AnalysisRequest, Question};
 pub use self::search::Search;
 use crate::board::Board;
 use crate::book::Keeper;
@@ -162,7 +162,7 @@ impl GomokuQuery<'_> {
     fn request(&self) -> Result<Request, ApiError> {
         let (asked, excluded) = (self.asked, self.asked.excluded(self.position.size())?);
         let (limits, lines) = (asked.limits(Self::SEARCH_MS), asked.lines.unwrap_or(1));
-        let (strength, seed) = (asked.strength()?, asked.seed);
+        let (strength, seed) = (asked.strength(), asked.seed);
         Ok(Request { limits, lines, excluded, strength, seed, ..Request::default() })
     }
 }

@@ -15,6 +15,7 @@ use utoipa::ToSchema;
 use crate::board::GameKind;
 use crate::error::ApiError;
 use crate::game::Opening;
+use crate::level::Strength;
 use crate::names;
 use crate::position::PositionText;
 use crate::study::{LineEnd, ReviewedLine};
@@ -37,14 +38,6 @@ pub enum Question {
     Forbidden,
     Connections,
     Review,
-}
-
-/// A number from 0 to 100, or a level's name.
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-#[serde(untagged, expecting = "expected a number from 0 to 100, or a level's name")]
-pub enum Strength {
-    Number(u8),
-    Name(String),
 }
 
 /// A question, its limits, and a position: `moves`, or a set-up with `moves` played after it.
@@ -178,7 +171,7 @@ impl AnalysisRequest {
         {
             return Err(ApiError::field(name, "not with this question"));
         }
-        if self.keep && (self.game != GameKind::Gomoku || self.strength()? < FULL_STRENGTH) {
+        if self.keep && (self.game != GameKind::Gomoku || self.strength() < FULL_STRENGTH) {
             return Err(ApiError::field("keep", "the book is for gomoku at full strength"));
         }
         if self.study.is_some() {
@@ -190,18 +183,11 @@ impl AnalysisRequest {
         within("nodes", self.nodes, 1, u64::MAX)?;
         within("depth", self.depth, 1, u32::MAX)?;
         within("lines", self.lines, 1, u32::MAX as usize)?;
-        within("stones", self.stones, 1, 2)?;
-        within("level", Some(self.strength()?), 0, FULL_STRENGTH)
+        within("stones", self.stones, 1, 2)
     }
 
-    pub(super) fn strength(&self) -> Result<u8, ApiError> {
-        match &self.level {
-            None => Ok(FULL_STRENGTH),
-            Some(Strength::Number(strength)) => Ok(*strength),
-            Some(Strength::Name(name)) => {
-                name.parse().map(Level::strength).map_err(|cause| ApiError::field("level", cause))
-            }
-        }
+    pub(super) fn strength(&self) -> u8 {
+        self.level.map_or(FULL_STRENGTH, |level| level.number(self.game))
     }
 
     /// Whether anything but `time_ms` would end the search.

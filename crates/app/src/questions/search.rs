@@ -53,7 +53,7 @@ impl AnalysisRequest {
             _ => (1, USUAL_MS),
         };
         let most_ms = MAX_MS.min(MAX_REVIEW_MS / searches.max(1)) as f64;
-        let is_limited = self.has_other_limit() || self.strength()? < FULL_STRENGTH;
+        let is_limited = self.has_other_limit() || self.strength() < FULL_STRENGTH;
         let time_ms = *self.time_ms.get_or_insert(if is_limited { most_ms } else { usual_ms });
         within("time_ms", self.time_ms, 0.0, most_ms)?;
         let time = Duration::from_secs_f64(time_ms * searches as f64 / 1000.0);

@@ -1,10 +1,10 @@
 //! A store that forgets. Its methods stand beside their traits, as the plain twins of SQLite's.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, PoisonError};
 
 use super::studies::StudyRow;
-use super::{Store, Stored, Transaction, Work};
+use super::{Store, Stored, StoredCharacter, Transaction, Work};
 use crate::coach::{Card, Deck, Progress};
 use crate::game::Game;
 
@@ -20,6 +20,7 @@ pub(super) struct Tables {
     pub progress: HashMap<Deck, Progress>,
     /// Oldest first.
     pub cards: HashMap<Deck, Vec<Card>>,
+    pub characters: BTreeMap<String, StoredCharacter>,
 }
 
 impl Transaction for Tables {}

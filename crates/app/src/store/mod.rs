@@ -1,5 +1,6 @@
 //! What the app needs of the place where games and studies are kept.
 
+mod characters;
 mod games;
 mod listing;
 mod memory;
@@ -7,6 +8,7 @@ mod puzzles;
 mod rows;
 mod studies;
 
+pub use characters::{CharacterStore, StoredCharacter};
 pub use games::GameStore;
 pub use memory::MemoryStore;
 pub use puzzles::PuzzleStore;
@@ -31,7 +33,7 @@ pub trait Store: Send + Sync {
 }
 
 /// Reads and writes that take effect together. Each kind of thing that is kept has its own trait.
-pub trait Transaction: GameStore + PuzzleStore + StudyStore {}
+pub trait Transaction: CharacterStore + GameStore + PuzzleStore + StudyStore {}
 
 /// Any error of a store, in words.
 #[derive(Debug)]

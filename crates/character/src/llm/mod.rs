@@ -28,6 +28,7 @@ const HOPELESS: u32 = 30;
 /// A line and the facts it was reworded under. New words serve only while the facts hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Job {
+    persona: Arc<str>,
     key: Key,
     language: String,
     line: String,
@@ -35,10 +36,11 @@ struct Job {
 }
 
 impl Job {
-    fn new(remark: &Remark, advantage: Advantage) -> Job {
+    fn new(speaker: &Character, remark: &Remark, advantage: Advantage) -> Job {
         let wins = matches!(remark.key, Key::WinFive | Key::Connects);
         let mid_game = remark.key == Key::Think || (remark.key.has_move() && !wins);
         Job {
+            persona: Arc::clone(speaker.persona()),
             key: remark.key,
             language: remark.language.clone(),
             line: remark.written.clone(),
@@ -67,8 +69,14 @@ pub enum Status {
 /// Asks the model to reword one line, and gives its answer unless that was cut short.
 pub fn try_out(client: &Client) -> Result<Option<String>, LlmError> {
     let (language, line) = ("en".to_owned(), "Give me a moment to look at the board.".to_owned());
-    let job = Job { key: Key::Think, language, line, advantage: Some(Advantage::Even) };
-    Ok(client.complete(&prompt::messages("", &job))?.map(|words| words.trim().to_owned()))
+    let job = Job {
+        persona: "".into(),
+        key: Key::Think,
+        language,
+        line,
+        advantage: Some(Advantage::Even),
+    };
+    Ok(client.complete(&prompt::messages(&job))?.map(|words| words.trim().to_owned()))
 }
 
 #[derive(Default)]
@@ -103,10 +111,10 @@ impl Shared {
         None
     }
 
-    fn work(&self, client: &Client, persona: &str, mut report: impl FnMut(Status)) {
+    fn work(&self, client: &Client, mut report: impl FnMut(Status)) {
         let (mut status, mut rejections) = (Status::Recovered, 0);
         while let Some(job) = self.next_job() {
-            let answer = client.complete(&prompt::messages(persona, &job));
+            let answer = client.complete(&prompt::messages(&job));
             let answer = answer.map(|words| screen::usable(&words?, &job));
             rejections = if matches!(answer, Ok(None)) { HOPELESS.min(rejections + 1) } else { 0 };
             let now = match &answer {
@@ -146,14 +154,10 @@ pub struct Reworder(Arc<Shared>);
 
 impl Reworder {
     /// `report` is called on the reworder's own thread.
-    pub fn start(
-        client: Client,
-        character: &Character,
-        report: impl FnMut(Status) + Send + 'static,
-    ) -> Reworder {
+    pub fn start(client: Client, report: impl FnMut(Status) + Send + 'static) -> Reworder {
         let shared = Arc::new(Shared::default());
-        let (worker, persona) = (Arc::clone(&shared), character.persona().to_owned());
-        std::thread::spawn(move || worker.work(&client, &persona, report));
+        let worker = Arc::clone(&shared);
+        std::thread::spawn(move || worker.work(&client, report));
         Reworder(shared)
     }
 
@@ -163,9 +167,9 @@ impl Reworder {
 }
 
 impl Reword for Reworder {
-    fn prepare(&self, remarks: &[Remark], advantage: Advantage) {
+    fn prepare(&self, speaker: &Character, remarks: &[Remark], advantage: Advantage) {
         let mut queue = self.0.queue();
-        for job in remarks.iter().rev().map(|remark| Job::new(remark, advantage)) {
+        for job in remarks.iter().rev().map(|remark| Job::new(speaker, remark, advantage)) {
             queue.wanted.retain(|wanted| *wanted != job);
             queue.wanted.push_front(job);
         }
@@ -173,8 +177,15 @@ impl Reword for Reworder {
         self.0.changed.notify_one();
     }
 
-    fn reword(&self, remark: &mut Remark, cue: &Cue<'_>, advantage: Advantage, earlier: &[Remark]) {
-        let job = Job::new(remark, advantage);
+    fn reword(
+        &self,
+        speaker: &Character,
+        remark: &mut Remark,
+        cue: &Cue<'_>,
+        advantage: Advantage,
+        earlier: &[Remark],
+    ) {
+        let job = Job::new(speaker, remark, advantage);
         let mut queue = self.0.queue();
         let place = queue.ready.iter().position(|(ready, _)| *ready == job);
         let text = place

@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::{Advantage, Job};
 use crate::Key;
-use crate::character::MOVE_PLACEHOLDER;
+use crate::file::MOVE_PLACEHOLDER;
 
-pub(super) fn messages(persona: &str, job: &Job) -> Value {
+pub(super) fn messages(job: &Job) -> Value {
+    let persona = &job.persona;
     let (language, examples) = language(&job.language);
     let system = format!(
         "You reword the lines of a character who is playing a board game. {persona} \

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Job;
-use crate::character::{MOVE_PLACEHOLDER, problem};
+use crate::file::{MOVE_PLACEHOLDER, problem};
 
 /// The least share of letter pairs that a rewording has in common with its line. It costs
 /// some free paraphrases, but a small model that strays further is seldom still making sense.

@@ -2,11 +2,12 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
+use kifune_app::Strength;
 use kifune_app::questions::answers::Answer;
-use kifune_app::questions::{AnalysisRequest, Question, Strength};
+use kifune_app::questions::{AnalysisRequest, Question};
 use kifune_core::SearchKind;
 use kifune_gomoku::{Point, Rule};
-use kifune_gomoku_engine::{Level, MAX_THREADS};
+use kifune_gomoku_engine::MAX_THREADS;
 
 use crate::answer_text;
 use crate::config::NetworkArgument;
@@ -42,8 +43,8 @@ pub struct Analyze {
     #[arg(long, value_name = "POINTS")]
     exclude: Vec<String>,
     /// Playing strength, from 0 to 100, or a level's name such as club [default: 100]
-    #[arg(long, value_name = "N", value_parser = parse_strength)]
-    level: Option<u8>,
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<kifune_core::Strength>,
     /// Fixes the choices of a level below 100 [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -100,7 +101,7 @@ impl Analyze {
             depth: self.depth,
             lines: self.lines.or(self.question.fifth_moves),
             exclude: self.exclude.join(" "),
-            level: self.level.map(Strength::Number),
+            level: self.level.map(Strength),
             seed: self.seed.unwrap_or_else(fresh_seed),
             point: self.question.why_not.map(|point| point.to_string()),
             stones: self.question.balance,
@@ -118,12 +119,4 @@ fn one_point(text: &str) -> anyhow::Result<Point> {
 
 fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
-}
-
-fn parse_strength(text: &str) -> Result<u8, String> {
-    let number = text.parse().ok().filter(|&strength| strength <= Level::Master.strength());
-    number.map_or_else(
-        || text.parse().map(Level::strength).map_err(|e| format!("{e}, or 0 to 100")),
-        Ok,
-    )
 }

@@ -5,6 +5,7 @@ mod arena;
 mod ask;
 pub mod bench;
 mod book;
+mod characters;
 mod convert;
 mod doctor;
 mod eval;

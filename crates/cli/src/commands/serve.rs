@@ -1,16 +1,16 @@
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Context;
 use clap::builder::RangedU64ValueParser;
-use kifune_character::Character;
 use kifune_gomoku::Rule;
-use kifune_server::{Config, Server};
+use kifune_server::{Config, Origin, Server};
 use serde_json::{Value, json};
 
+use super::characters;
 use super::llm::LlmArguments;
 use crate::config::NetworkArgument;
 use crate::output::note;
@@ -30,6 +30,9 @@ pub struct Serve {
     /// A secret of 16 or more characters that API requests must carry
     #[arg(long, env = "KIFUNE_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// Another site whose pages may use the API, such as https://example.org; repeat it for more
+    #[arg(long, value_name = "ORIGIN", env = "KIFUNE_ALLOW_ORIGIN", value_delimiter = ',')]
+    allow_origin: Vec<Origin>,
     /// Workers that search; a game's reply never waits for an analysis [default: one for each core]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_024))]
     workers: Option<usize>,
@@ -39,9 +42,9 @@ pub struct Serve {
     /// The book of the analysis board [default: book.sqlite in the data folder]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
-    /// A character file, in place of the built-in character
+    /// A character's file or folder, or an installed one's id; repeat it for more. The first is the default
     #[arg(long, value_name = "FILE")]
-    character: Option<PathBuf>,
+    character: Vec<PathBuf>,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
@@ -70,9 +73,8 @@ impl Serve {
         let settings = self.network.settings()?;
         config.book = self.book.or(settings.book.clone());
         config.networks = Rule::ALL.map(|rule| (rule, settings.network(rule))).into();
-        if let Some(file) = &self.character {
-            config.character = read_character(file).with_context(|| file.display().to_string())?;
-        }
+        config.voice = characters::gather(&config.data.join("characters"), &self.character)?;
+        config.origins = self.allow_origin;
         tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
 
         let folder = config.data.clone();
@@ -135,10 +137,4 @@ fn parse_host(text: &str) -> Result<IpAddr, &'static str> {
     }
     let address = text.trim_matches(['[', ']']).parse();
     address.map_err(|_| "use an IP address, such as 127.0.0.1 or 0.0.0.0")
-}
-
-fn read_character(file: &Path) -> anyhow::Result<Character> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(file)?.take(Character::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(Character::parse(&bytes)?)
 }

@@ -9,15 +9,22 @@ use super::{KIFUNE, kifune, run};
 #[test]
 fn serve_names_what_keeps_it_from_starting() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("mute.toml"), "version = 1\nname.en = 'Mute'\n[keys]").unwrap();
+    fs::write(folder.path().join("mute.toml"), "version = 1\nname.en = 'Mute'\n[keys.win]")
+        .unwrap();
+    for name in ["a.toml", "b.toml"] {
+        fs::write(folder.path().join(name), "version = 2\nname.en = 'Twin'").unwrap();
+    }
     // Every case has a port that is taken, so that none can end up serving.
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     for (flags, status, cause) in [
         ("--data games", 1, "cannot listen on 127.0.0.1"),
         ("--data games --token short", 1, "16 or more"),
-        ("--data games --character mute.toml", 1, "mute.toml: [keys.win_five] has no lines"),
+        ("--data games --character mute.toml", 1, "mute.toml: [keys.win] has no lines"),
         ("--data games --character absent.toml", 1, "absent.toml"),
+        ("--data games --character gen", 1, "cannot listen on 127.0.0.1"),
+        ("--data games --character a.toml --character b.toml", 1, "both have the id \"twin\""),
+        ("--data games --allow-origin *", 2, "any site"),
         ("--data games --llm localhost", 1, "--llm"),
         ("--data mute.toml", 1, "cannot use mute.toml"),
         ("--data games --workers 0", 2, "--workers"),

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use kifune_core::SearchKind;
+use kifune_core::{SearchKind, Strength};
 use kifune_gomoku::Rule;
 
 use super::command::quote;
@@ -93,7 +93,10 @@ impl Info {
                 let bits = within(0..=3)?;
                 Info::Detail(Detail { best_move: bits & 1 != 0, line_blocks: bits & 2 != 0 })
             }
-            "strength" => Info::Strength(within(0..=100)? as u8),
+            "strength" | "level" => {
+                let strength = value.parse().map_err(|cause| format!("{key}: {cause}"));
+                Info::Strength(strength.map(Strength::in_gomoku)?)
+            }
             "seed" => Info::Seed(within(0..=u64::MAX)?),
             "game_type" | "folder" | "evaluate" => Info::Unused,
             _ => Info::Other(key, value),

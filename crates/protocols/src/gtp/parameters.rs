@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use kifune_core::Strength;
 use kifune_hex::{Options, Policy, Request};
 
 use super::error::Error;
@@ -79,8 +80,10 @@ impl Parameters {
             Field::Count(count) => *count = words::number(word)?,
             Field::Policy(policy) => *policy = word.parse()?,
             Field::Level(level) => {
-                let read = word.parse().ok().filter(|&level| level <= 100);
-                *level = read.ok_or_else(|| words::unexpected(word, "a level from 0 to 100"))?;
+                let read = word.parse().map(Strength::in_hex);
+                *level = read.map_err(|_| {
+                    words::unexpected(word, "a level from 0 to 100, or a level's name")
+                })?;
             }
             Field::Seed(seed) => *seed = words::number(word)?,
             Field::IterationLimit(limit) => *limit = Some(words::number(word)?).filter(|&n| n > 0),

@@ -118,6 +118,8 @@ fn strength_and_seed_reach_the_brain() {
     let session = run("START 15;BEGIN;INFO STRENGTH 30;INFO seed 7;TURN 7,7;TURN 8,8");
     let seen: Vec<_> = session.requests.iter().map(|r| (r.query.strength, r.query.seed)).collect();
     assert_eq!(seen, [(100, 0), (30, 7), (30, 8)]);
+    let named = run("START 15;INFO strength Club;BEGIN;INFO level novice;TURN 7,7");
+    assert_eq!(Vec::from_iter(named.requests.iter().map(|r| r.query.strength)), [60, 20]);
 }
 
 #[test]

@@ -89,6 +89,13 @@ fn swaps_and_resignations_are_played_and_taken_back() {
 }
 
 #[test]
+fn a_level_may_be_named() {
+    let listed = last("param_kifune level Club;param_kifune");
+    let expected = format!("] level {}\n", kifune_core::Level::Club.hex_strength());
+    assert!(listed.contains(&expected), "{listed}");
+}
+
+#[test]
 fn a_bad_command_names_its_cause_and_changes_nothing() {
     let long_line = "x".repeat(100_000);
     for (command, cause) in [

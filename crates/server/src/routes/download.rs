@@ -9,7 +9,7 @@ use kifune_records::{Format, Written};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-const LOSSES: HeaderName = HeaderName::from_static("kifune-losses");
+pub const LOSSES: HeaderName = HeaderName::from_static("kifune-losses");
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -3,6 +3,7 @@
 mod analysis;
 mod backup;
 mod book;
+mod characters;
 mod coach;
 mod download;
 mod games;
@@ -22,6 +23,7 @@ use utoipa::openapi::{self, Content, Ref, Response};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub use self::download::LOSSES;
 use crate::assets;
 use crate::error::HttpError;
 use crate::guard::{self, Guard};
@@ -41,7 +43,9 @@ struct Description;
 fn api() -> OpenApiRouter<Arc<Service>> {
     OpenApiRouter::with_openapi(Description::openapi())
         .routes(routes!(status::health))
-        .routes(routes!(status::character))
+        .routes(routes!(characters::default))
+        .routes(routes!(characters::list, characters::add))
+        .routes(routes!(characters::show, characters::remove))
         .routes(routes!(games::create, games::list))
         .routes(routes!(games::export_all))
         .routes(routes!(games::show, games::delete))

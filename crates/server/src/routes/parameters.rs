@@ -12,7 +12,7 @@ use crate::error::HttpError;
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
 pub struct Id {
-    /// The id of the game or study.
+    /// The id of the game, study or character.
     pub id: String,
 }
 

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use axum::Json;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -41,16 +39,4 @@ pub async fn health(service: Shared) -> Json<Health> {
         searches: service.pool.load(),
         llm,
     })
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct CharacterView {
-    /// Language to name, for each language that the character speaks.
-    names: BTreeMap<String, String>,
-}
-
-/// Describe the character that the engine plays as.
-#[utoipa::path(get, path = "/api/character", responses((status = 200, description = "The character.", body = CharacterView)))]
-pub async fn character(service: Shared) -> Json<CharacterView> {
-    Json(CharacterView { names: service.app.voice.character.names().clone() })
 }

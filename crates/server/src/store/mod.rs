@@ -3,6 +3,7 @@
 //! A commit is flushed to the disk before anyone hears of it. A flush can take many milliseconds,
 //! so the transactions that arrive during one run as savepoints, and share the next.
 
+mod characters;
 mod games;
 mod puzzles;
 mod schema;

@@ -88,6 +88,8 @@ const MIGRATIONS: [&str; 4] = [
         card TEXT NOT NULL,
         UNIQUE (deck, id)
     ) STRICT;
+
+    CREATE TABLE characters (id TEXT PRIMARY KEY, stamp TEXT NOT NULL, files TEXT NOT NULL) STRICT;
     ",
 ];
 

@@ -6,7 +6,6 @@ use kifune_app::game::Voice;
 use kifune_app::store::{MemoryStore, RowStore};
 use kifune_app::study::Place;
 use kifune_app::{ApiError, App, Environment};
-use kifune_character::Character;
 use kifune_core::StopFlag;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -30,7 +29,7 @@ impl Environment for Counter {
 
 fn answers(store: Arc<dyn Store>) -> Vec<Value> {
     let (step, mut random) = (Arc::new(AtomicUsize::new(0)), Pcg32::seed_from_u64(1));
-    let voice = Voice { character: Character::shipped(), reworder: None };
+    let voice = Voice::default();
     let app = App::new(store, Counter(AtomicUsize::new(0), step.clone()), voice, Arc::default());
     let (mut games, mut studies) = (vec![json!({"id": ""})], vec![json!({"id": ""})]);
     let mut answers = Vec::new();
@@ -42,6 +41,13 @@ fn answers(store: Arc<dyn Store>) -> Vec<Value> {
         known.extend(answer.get("Ok").filter(|ok| ok["id"].is_string()).cloned());
         answers.push(answer);
     }
+    for name in ["b", "a", "b", "c"] {
+        let file = kifune_app::text::Base64(format!("version = 2\nname.en = '{name}'").into());
+        let files = serde_json::from_value(json!({"files": {"own.toml": file}})).unwrap();
+        answers.push(json!(app.add_character(files)));
+    }
+    answers.extend(["c", "c"].map(|id| json!(app.remove_character(id))));
+    answers.push(json!(app.characters()));
     // A review's report says how long it took.
     let mut backup: Value = serde_json::from_slice(&app.backup().unwrap()).unwrap();
     for study in backup["studies"].as_array_mut().unwrap() {

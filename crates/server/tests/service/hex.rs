@@ -20,7 +20,8 @@ fn a_seed_replays_a_whole_game_in_which_the_character_keeps_to_hex() {
         let keys = column(&game["remarks"], "key");
         assert_eq!((keys[0], &keys[keys.len() - 2..]), ("greet", &["connects", "win"][..]));
         for line in column(&game["remarks"], "text") {
-            let lines = include_str!("../../../character/characters/kon-hex.toml");
+            let lines = include_str!("../../../character/characters/kon/character.toml");
+            let lines = lines.split_once("[hex.").unwrap().1;
             let is_written = |point| lines.contains(&line.replace(point, "{move}"));
             assert!(column(&game["moves"], "point").into_iter().any(is_written), "{line}");
         }

@@ -3,11 +3,13 @@
 mod access;
 mod analysis;
 mod book;
+mod characters;
 mod client;
 mod coach;
 mod games;
 mod hex;
 mod history;
+mod origins;
 mod questions;
 mod released;
 mod reviews;

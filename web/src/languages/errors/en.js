@@ -11,6 +11,8 @@
 export const errors = {
   codes: {},
   kinds: {
+    no_such_character: () => "That character is not installed.",
+    missing_pictures: ({ files }) => `Choose its pictures together with it: ${files}`,
     no_such_game: () => "That game is not on this server.",
     no_such_study: () => "That study is not on this server.",
   },

@@ -21,6 +21,10 @@ export const errors = {
     busy: "サーバーが混み合っています。",
   },
   kinds: {
+    no_such_character: () => "そのキャラクターは入っていません。",
+    missing_pictures: ({ files }) => `画像も一緒に選んでください: ${files}`,
+    character_taken: ({ id }) => `ID「${id}」は使われています。ファイルに別のidを書いてください。`,
+    bad_character: ({ cause }) => `キャラクターを追加できません: ${cause}`,
     no_such_game: () => "その対局はこのサーバーにありません。",
     only_opening: () => "この手順はすべて、対局者が選んでいない指定開局です。",
     no_such_study: () => "その研究はこのサーバーにありません。",

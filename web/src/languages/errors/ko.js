@@ -21,6 +21,10 @@ export const errors = {
     busy: "서버가 혼잡합니다.",
   },
   kinds: {
+    no_such_character: () => "설치되지 않은 캐릭터입니다.",
+    missing_pictures: ({ files }) => `그림도 함께 선택하세요: ${files}`,
+    character_taken: ({ id }) => `이미 쓰이는 ID입니다: ${id}. 파일에 다른 id를 적으세요.`,
+    bad_character: ({ cause }) => `캐릭터를 추가할 수 없습니다: ${cause}`,
     no_such_game: () => "이 서버에 없는 대국입니다.",
     only_opening: () => "이 수순은 모두 대국자가 고르지 않은 지정 포석입니다.",
     no_such_study: () => "이 서버에 없는 연구입니다.",

@@ -219,7 +219,7 @@ impl HexQuery<'_> {
             })))
         };
         // A level is a limit of its own.
-        let strength = asked.strength()?;
+        let strength = asked.strength();
         let limits =
             asked.limits(if strength < FULL_STRENGTH { f64::INFINITY } else { Self::SEARCH_MS });
         let request = Request { limits, strength, seed: asked.seed };

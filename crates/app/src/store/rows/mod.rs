@@ -5,6 +5,7 @@
 //! version of this layout, and changing what a row means needs a migration there.
 
 mod book;
+mod characters;
 mod games;
 mod puzzles;
 mod studies;

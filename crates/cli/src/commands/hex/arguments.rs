@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{BoolishValueParser, RangedU64ValueParser};
 use clap::{Arg, ArgAction, value_parser};
-use kifune_core::Limits;
+use kifune_core::{Limits, Strength};
 use kifune_hex::{Engine, Network, Options, Policy, Request};
 
 #[derive(clap::Args)]
@@ -17,9 +17,9 @@ pub struct SearchArguments {
     /// The playouts, or the network's visits, for each move, over all workers
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     iterations: Option<u64>,
-    /// Playing strength, from 0 to 100
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u8).range(..=100))]
-    level: u8,
+    /// Playing strength, from 0 to 100, or a level's name such as club
+    #[arg(long, value_name = "LEVEL", default_value = "100")]
+    level: Strength,
     /// With the same workers and iterations, a seed always gives the same move
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -121,6 +121,6 @@ impl SearchArguments {
 
     pub fn request(&self) -> Request {
         let limits = Limits { move_time: self.time, nodes: self.iterations, ..Limits::default() };
-        Request { limits, strength: self.level, seed: self.seed }
+        Request { limits, strength: self.level.in_hex(), seed: self.seed }
     }
 }

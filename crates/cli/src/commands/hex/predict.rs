@@ -1,7 +1,7 @@
 use anyhow::bail;
 use clap::value_parser;
+use kifune_app::questions::Question;
 use kifune_app::questions::answers::{Answer, Assessment, WhyNot};
-use kifune_app::questions::{Question, Strength};
 use kifune_core::Colour;
 use kifune_hex::{Cell, Move, Position, Request, Setup};
 
@@ -47,7 +47,7 @@ impl Predict {
         let question = if self.why_not.is_some() { Question::WhyNot } else { Question::Lines };
         let mut request = request(question, limits.move_time, limits.nodes);
         request.point = self.why_not.map(|played| played.to_string());
-        request.level = self.why_not.is_none().then_some(Strength::Number(strength));
+        request.level = self.why_not.is_none().then_some(strength.into());
         request.seed = seed;
         let answer = ask_hex(&request, self.search.engine()?, &position, &[], None)?;
         let text = match &answer {
