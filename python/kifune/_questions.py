@@ -117,7 +117,7 @@ def load(kind: type[_Answer], found: Json) -> _Answer:
     fields = answer.__dict__
     fields.update(found)
     for name, convert in _converters(typing.cast(type, kind)):
-        if fields[name] is not None:
+        if fields.get(name) is not None:
             fields[name] = convert(fields[name])
     return answer
 

@@ -97,7 +97,9 @@ def test_a_missing_network_is_named(tmp_path):
         gomoku.Engine(network=tmp_path / "nowhere")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/openings.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/openings.md", "docs/bots.md"]
+)
 def test_the_manuals_examples_run(page, capsys):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     names = {}

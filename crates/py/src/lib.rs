@@ -1,6 +1,7 @@
 //! `kifune._native`: conversions between NumPy and the Rust crates, and no logic of its own.
 
 mod by_size;
+mod game;
 mod gomoku;
 mod hex;
 mod hex_training;
@@ -27,6 +28,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<hex::HexBoard>()?;
     module.add_class::<hex::HexEngine>()?;
     module.add_function(wrap_pyfunction!(questions::ask, module)?)?;
+    module.add_class::<game::Character>()?;
+    module.add_class::<game::Game>()?;
     records::add_to(module)?;
     module.add_class::<hex_training::HexSelfPlay>()?;
     module.add_class::<hex_training::HexStream>()?;
