@@ -11,9 +11,11 @@ from kifune.play import Game
 
 def answer(game: Game, message: str) -> Iterator[str]:
     """The bot's messages in return for one of the player's: a move, `undo` or `resign`."""
-    commands = {"undo": game.take_back, "resign": game.resign, "": lambda: game.state}
     try:
-        state = commands.get(message, lambda: game.play(message))()
+        if message in ("undo", "resign"):
+            state = game.take_back() if message == "undo" else game.resign()
+        else:
+            state = game.play(message) if message else game.state
     except ValueError as refusal:
         yield str(refusal)
         return
