@@ -64,7 +64,8 @@ impl Score {
         if self.is_proven() {
             return f64::from(self.is_win());
         }
-        1.0 / (1.0 + (-f64::from(self.0) / f64::from(Score::SCALE)).exp())
+        // The system's own function differs from machine to machine in the last digit.
+        1.0 / (1.0 + libm::exp(-f64::from(self.0) / f64::from(Score::SCALE)))
     }
 }
 

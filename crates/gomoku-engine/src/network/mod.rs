@@ -173,8 +173,8 @@ impl Network {
         let mut policy = evaluator.logits(&board, legal.collect());
         policy.sort_by(|a, b| b.1.total_cmp(&a.1));
         let highest = policy.first().map_or(0.0, |entry| entry.1);
-        let total: f64 = policy.iter().map(|entry| (entry.1 - highest).exp()).sum();
-        policy.iter_mut().for_each(|entry| entry.1 = (entry.1 - highest).exp() / total);
+        let total: f64 = policy.iter().map(|entry| libm::exp(entry.1 - highest)).sum();
+        policy.iter_mut().for_each(|entry| entry.1 = libm::exp(entry.1 - highest) / total);
         (evaluator.score(&board), evaluator.wdl(&board), policy)
     }
 
