@@ -23,12 +23,32 @@ pub enum Code {
     IllegalMove,
     BadFile,
     Stopped,
+    NotLoaded,
     Internal,
     Busy,
     NotStored,
 }
 
 impl Code {
+    /// Its HTTP status.
+    pub fn status(self) -> u16 {
+        match self {
+            Code::BadRequest => 400,
+            Code::Unauthorized => 401,
+            Code::ForeignHost | Code::ForeignOrigin => 403,
+            Code::NotFound => 404,
+            Code::MethodNotAllowed => 405,
+            Code::SlowBody => 408,
+            Code::Stale | Code::GameOver | Code::OutOfTurn | Code::Stopped => 409,
+            Code::TooLarge => 413,
+            Code::IllegalMove | Code::BadFile => 422,
+            Code::NotLoaded => 424,
+            Code::Internal => 500,
+            Code::Busy => 503,
+            Code::NotStored => 507,
+        }
+    }
+
     pub fn because(self, message: impl Display) -> ApiError {
         let message = message.to_string();
         ApiError { error: self, message, detail: BTreeMap::new(), rematch: None }

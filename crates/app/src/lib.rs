@@ -14,6 +14,7 @@ pub mod coach;
 mod engines;
 mod error;
 pub mod game;
+pub mod http;
 mod level;
 pub mod names;
 pub mod position;

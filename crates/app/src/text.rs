@@ -42,6 +42,21 @@ impl<'de> Deserialize<'de> for Base64 {
     }
 }
 
+/// For `#[serde(with)]`: a list of such values.
+pub(crate) mod list {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(values: &[impl Display], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(values.iter().map(Text))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+        from: D,
+    ) -> Result<Vec<T>, D::Error> {
+        Ok(Vec::<Text<T>>::deserialize(from)?.into_iter().map(|text| text.0).collect())
+    }
+}
+
 pub fn strings<T: Display>(values: impl IntoIterator<Item = T>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()
 }

@@ -21,8 +21,11 @@ pub struct Shipped {
 
 pub fn shipped() -> &'static Shipped {
     static SHIPPED: LazyLock<Shipped> = LazyLock::new(|| {
-        Shipped::read(include_bytes!("../books/renju-openings.bin"))
-            .expect("the shipped book is whole")
+        Shipped::read(kifune_core::shipped_file!(
+            "book-openings.bin",
+            "../books/renju-openings.bin"
+        ))
+        .expect("the shipped book is whole")
     });
     &SHIPPED
 }

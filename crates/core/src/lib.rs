@@ -13,6 +13,7 @@ mod named;
 mod review;
 mod score;
 mod search_kind;
+mod shipped_file;
 mod value;
 mod why_not;
 
@@ -29,5 +30,7 @@ pub use named::UnknownName;
 pub use review::{BestPlay, Review, ReviewedMove};
 pub use score::Score;
 pub use search_kind::SearchKind;
+#[cfg(target_arch = "wasm32")]
+pub use shipped_file::READ_SHIPPED_FILE;
 pub use value::{Value, WinRate};
 pub use why_not::{Objection, WhyNot};

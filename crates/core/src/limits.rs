@@ -40,19 +40,28 @@ impl Limits {
 
 /// Ends a search from another thread. Clones share the flag; use a new one for each search.
 #[derive(Clone, Debug, Default)]
-pub struct StopFlag(Arc<AtomicBool>);
+pub struct StopFlag {
+    raised: Arc<AtomicBool>,
+    poll: Option<fn() -> bool>,
+}
 
 impl StopFlag {
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// One that also asks `poll`, for where no other thread can reach it, as in a web worker.
+    /// A search asks often, and once `poll` has said yes it must go on saying so.
+    pub fn polling(poll: fn() -> bool) -> Self {
+        StopFlag { poll: Some(poll), ..Self::default() }
+    }
+
     pub fn stop(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.raised.store(true, Ordering::Relaxed);
     }
 
     #[inline]
     pub fn is_stopped(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.raised.load(Ordering::Relaxed) || self.poll.is_some_and(|poll| poll())
     }
 }

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::sync::LazyLock;
 
 use flate2::read::GzDecoder;
+use kifune_core::shipped_file;
 use serde::{Deserialize, Serialize};
 
 use crate::Puzzle;
@@ -11,12 +12,14 @@ use crate::Puzzle;
 const VERSION: u32 = 1;
 
 /// What `kifune puzzles generate --json` printed, through gzip.
-const SHIPPED: [&[u8]; 4] = [
-    include_bytes!("../sets/freestyle.json.gz"),
-    include_bytes!("../sets/standard.json.gz"),
-    include_bytes!("../sets/renju.json.gz"),
-    include_bytes!("../sets/hex.json.gz"),
-];
+fn shipped_sets() -> [&'static [u8]; 4] {
+    [
+        shipped_file!("puzzles-freestyle.bin", "../sets/freestyle.json.gz"),
+        shipped_file!("puzzles-standard.bin", "../sets/standard.json.gz"),
+        shipped_file!("puzzles-renju.bin", "../sets/renju.json.gz"),
+        shipped_file!("puzzles-hex.bin", "../sets/hex.json.gz"),
+    ]
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Set {
@@ -57,7 +60,7 @@ pub fn shipped() -> &'static [Puzzle] {
             GzDecoder::new(bytes).read_to_string(&mut text).expect("a tested file");
             Set::from_json(&text).expect("a tested file").puzzles
         };
-        SHIPPED.into_iter().flat_map(unpacked).collect()
+        shipped_sets().into_iter().flat_map(unpacked).collect()
     });
     &PUZZLES
 }

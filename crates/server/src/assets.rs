@@ -2,7 +2,7 @@
 
 use axum::http::{Method, Uri, header};
 use axum::response::{IntoResponse, Response};
-use kifune_app::Code;
+use kifune_app::http::no_route;
 
 use crate::error::HttpError;
 
@@ -16,9 +16,7 @@ pub async fn serve(method: Method, uri: Uri) -> Result<Response, HttpError> {
         path => path,
     };
     let file = matches!(method, Method::GET | Method::HEAD).then(|| Assets::get(path)).flatten();
-    let file = file.ok_or_else(|| {
-        Code::NotFound.because(format!("no route for {method} /{path}; see /api/openapi.json"))
-    })?;
+    let file = file.ok_or_else(|| no_route(method.as_str(), uri.path()))?;
     let kind = match path.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",

@@ -24,25 +24,9 @@ impl IntoResponse for HttpError {
             Code::Unauthorized => Some((header::WWW_AUTHENTICATE, "Bearer")),
             _ => None,
         };
-        let mut response = (status(self.0.error), Json(self.0)).into_response();
+        let status = StatusCode::from_u16(self.0.error.status()).expect("a status of HTTP");
+        let mut response = (status, Json(self.0)).into_response();
         response.headers_mut().extend(extra.map(|(name, v)| (name, HeaderValue::from_static(v))));
         response
-    }
-}
-
-fn status(code: Code) -> StatusCode {
-    match code {
-        Code::BadRequest => StatusCode::BAD_REQUEST,
-        Code::Unauthorized => StatusCode::UNAUTHORIZED,
-        Code::ForeignHost | Code::ForeignOrigin => StatusCode::FORBIDDEN,
-        Code::NotFound => StatusCode::NOT_FOUND,
-        Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
-        Code::SlowBody => StatusCode::REQUEST_TIMEOUT,
-        Code::Stale | Code::GameOver | Code::OutOfTurn | Code::Stopped => StatusCode::CONFLICT,
-        Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        Code::IllegalMove | Code::BadFile => StatusCode::UNPROCESSABLE_ENTITY,
-        Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
-        Code::NotStored => StatusCode::INSUFFICIENT_STORAGE,
     }
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use kifune_app::http::Purpose;
 use kifune_app::{ApiError, Code, Engines};
 use kifune_core::StopFlag;
 use serde::Serialize;
@@ -19,15 +20,6 @@ use utoipa::ToSchema;
 
 /// After this long in the queue a search is turned away, as its client would rather know.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// A game's reply.
-    Play,
-    /// An analysis as short as a hint.
-    Brief,
-    Long,
-}
 
 /// A number of searches for each [`Purpose`].
 type Counts = [usize; 3];

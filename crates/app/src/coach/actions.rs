@@ -3,6 +3,7 @@
 use chrono::NaiveDate;
 use kifune_core::StopFlag;
 use kifune_puzzles::{Kind, Puzzle, shipped};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Attempt, Day, Deck, NextPuzzle, Progress, PuzzleAction, PuzzleMarks, PuzzleMove, PuzzleSet,
@@ -13,6 +14,37 @@ use crate::error::{ApiError, Code};
 use crate::store::Transaction;
 
 type Shown = Result<PuzzlesView, ApiError>;
+
+/// What a player does in the open puzzle.
+#[derive(Serialize, Deserialize)]
+pub enum PuzzleStep {
+    Move(String),
+    Marks(Vec<String>),
+    Hint,
+    Solution,
+}
+
+/// A step in hand. Judging it may search, and needs no `App`, so any thread may do that.
+#[derive(Serialize, Deserialize)]
+pub struct PuzzleTurn {
+    deck: Deck,
+    request: PuzzleAction,
+    step: PuzzleStep,
+    attempt: Attempt,
+    had_result: bool,
+}
+
+impl PuzzleTurn {
+    pub fn judge(mut self, stop: &StopFlag) -> Result<PuzzleTurn, ApiError> {
+        match &self.step {
+            PuzzleStep::Move(point) => self.attempt.play(point, stop),
+            PuzzleStep::Marks(points) => self.attempt.mark(points),
+            PuzzleStep::Hint => self.attempt.give_hint(stop),
+            PuzzleStep::Solution => self.attempt.give_up(stop),
+        }?;
+        Ok(self)
+    }
+}
 
 impl App {
     pub fn puzzles(&self, deck: Deck, Day { today }: Day) -> Shown {
@@ -41,20 +73,21 @@ impl App {
 
     pub fn try_puzzle_move(&self, deck: Deck, request: PuzzleMove, stop: &StopFlag) -> Shown {
         let PuzzleMove { point, revision, today } = request;
-        self.change_attempt(deck, PuzzleAction { revision, today }, |open| open.play(&point, stop))
+        self.change_attempt(deck, PuzzleAction { revision, today }, PuzzleStep::Move(point), stop)
     }
 
     pub fn try_puzzle_marks(&self, deck: Deck, request: PuzzleMarks) -> Shown {
         let PuzzleMarks { points, revision, today } = request;
-        self.change_attempt(deck, PuzzleAction { revision, today }, |open| open.mark(&points))
+        let step = PuzzleStep::Marks(points);
+        self.change_attempt(deck, PuzzleAction { revision, today }, step, &StopFlag::new())
     }
 
     pub fn puzzle_hint(&self, deck: Deck, request: PuzzleAction, stop: &StopFlag) -> Shown {
-        self.change_attempt(deck, request, |open| open.give_hint(stop))
+        self.change_attempt(deck, request, PuzzleStep::Hint, stop)
     }
 
     pub fn puzzle_solution(&self, deck: Deck, request: PuzzleAction, stop: &StopFlag) -> Shown {
-        self.change_attempt(deck, request, |open| open.give_up(stop))
+        self.change_attempt(deck, request, PuzzleStep::Solution, stop)
     }
 
     /// Drops the player's own puzzle that was last set, and sets the next.
@@ -76,17 +109,30 @@ impl App {
         (!puzzles.is_empty()).then(|| kifune_puzzles::export(&puzzles)).ok_or_else(none)
     }
 
-    /// `action` may search, so it runs between two transactions.
     fn change_attempt(
         &self,
         deck: Deck,
         request: PuzzleAction,
-        action: impl FnOnce(&mut Attempt) -> Result<(), ApiError>,
+        step: PuzzleStep,
+        stop: &StopFlag,
     ) -> Shown {
+        self.finish_puzzle_turn(self.begin_puzzle_turn(deck, request, step)?.judge(stop)?)
+    }
+
+    pub fn begin_puzzle_turn(
+        &self,
+        deck: Deck,
+        request: PuzzleAction,
+        step: PuzzleStep,
+    ) -> Result<PuzzleTurn, ApiError> {
         let attempt = self.transact(|store| current(store, deck, request))?.attempt;
-        let mut attempt = attempt.filter(|attempt| !attempt.finished).ok_or_else(none_open)?;
-        let had_result = attempt.result.is_some();
-        action(&mut attempt)?;
+        let attempt = attempt.filter(|attempt| !attempt.finished).ok_or_else(none_open)?;
+        Ok(PuzzleTurn { deck, request, step, had_result: attempt.result.is_some(), attempt })
+    }
+
+    /// Stores a turn that has been judged. It is refused if the set has changed meanwhile.
+    pub fn finish_puzzle_turn(&self, turn: PuzzleTurn) -> Shown {
+        let PuzzleTurn { deck, request, mut attempt, had_result, .. } = turn;
         self.change_deck(deck, request, |store, progress, today| {
             match attempt.result.filter(|_| !had_result) {
                 Some(result) if deck.set == PuzzleSet::Rated => {

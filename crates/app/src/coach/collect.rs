@@ -4,9 +4,10 @@ use chrono::NaiveDate;
 use kifune_core::StopFlag;
 use kifune_puzzles::{Diagram, Puzzle, Slip};
 use kifune_records::ReadOptions;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::schedule::check_day;
 use super::{Card, Deck, Mistake, ProblemImport, PuzzleSet, Track};
 use crate::app::App;
 use crate::error::{ApiError, Code};
@@ -43,22 +44,35 @@ pub struct ImportedProblem {
     pub flaw: Option<ProblemFlaw>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct ProblemFlaw {
     /// `position`, `game_over`, `unplayable`, `kind`, `no_solution`, `wrong_answer`, `unsettled` or
     /// `not_square`.
-    pub kind: &'static str,
+    pub kind: String,
     pub message: String,
 }
 
-impl App {
-    pub fn add_mistake(
-        &self,
-        mistake: Mistake,
-        stop: &StopFlag,
-    ) -> Result<MistakeReport, ApiError> {
-        let (today, record) = (self.today(mistake.today)?, mistake.position.record()?);
-        let slip = Slip::of_cause(&mistake.cause)
+/// What the solver has made of a mistake, before it is kept.
+#[derive(Serialize, Deserialize)]
+pub struct SolvedMistake {
+    puzzle: Option<Puzzle>,
+    track: Track,
+    today: Option<NaiveDate>,
+}
+
+/// The same for some of a file's problems.
+#[derive(Serialize, Deserialize)]
+pub struct SolvedProblems {
+    total: usize,
+    /// Each with its number and title.
+    problems: Vec<(usize, Option<String>, Result<Puzzle, ProblemFlaw>)>,
+    today: Option<NaiveDate>,
+}
+
+impl Mistake {
+    pub fn solve(self, stop: &StopFlag) -> Result<SolvedMistake, ApiError> {
+        let (today, record) = (self.today.map(check_day).transpose()?, self.position.record()?);
+        let slip = Slip::of_cause(&self.cause)
             .ok_or_else(|| ApiError::field("cause", "use misses_win or allows_win"))?;
         let [.., before, last] = record.tree.path(record.tree.end())[..] else {
             return Err(ApiError::field("position", "its last move must be the mistake"));
@@ -68,10 +82,41 @@ impl App {
         let played = record.tree.turn(last).and_then(|turn| turn.action.spot());
         let puzzle = played.and_then(|played| Puzzle::of_mistake(&before, slip, played, stop));
         check_running(stop)?;
-        let id = puzzle.as_ref().map(|puzzle| puzzle.id.clone());
+        Ok(SolvedMistake { puzzle, track: Track::of(before.game()), today })
+    }
+}
+
+impl ProblemImport {
+    /// Solves the next few problems of a file.
+    pub fn solve(self, file: &[u8], stop: &StopFlag) -> Result<SolvedProblems, ApiError> {
+        let today = self.today.map(check_day).transpose()?;
+        let default_rule = Some(self.rule.map(|rule| rule.0).unwrap_or_default());
+        let options = ReadOptions { default_rule, ..ReadOptions::default() };
+        let records = kifune_records::read(file, &options)?.records;
+        let mut problems = Vec::new();
+        for (number, record) in (1..).zip(&records).skip(self.skip).take(PROBLEMS_A_REQUEST) {
+            let checked = check_problem(record, stop);
+            check_running(stop)?;
+            problems.push((number, kifune_puzzles::title(record).map(str::to_owned), checked));
+        }
+        Ok(SolvedProblems { total: records.len(), problems, today })
+    }
+}
+
+impl App {
+    pub fn add_mistake(
+        &self,
+        mistake: Mistake,
+        stop: &StopFlag,
+    ) -> Result<MistakeReport, ApiError> {
+        self.keep_mistake(mistake.solve(stop)?)
+    }
+
+    pub fn keep_mistake(&self, solved: SolvedMistake) -> Result<MistakeReport, ApiError> {
+        let SolvedMistake { puzzle, track, today } = solved;
+        let (id, today) = (puzzle.as_ref().map(|puzzle| puzzle.id.clone()), self.today(today)?);
         let added = puzzle.map(|puzzle| self.keep_puzzle(puzzle, PuzzleSet::Mistakes, today));
-        let added = added.transpose()?.unwrap_or(false);
-        Ok(MistakeReport { puzzle: id, track: Track::of(before.game()), added })
+        Ok(MistakeReport { puzzle: id, track, added: added.transpose()?.unwrap_or(false) })
     }
 
     /// Solves the next few problems of a file, and keeps the sound ones.
@@ -81,15 +126,12 @@ impl App {
         file: &[u8],
         stop: &StopFlag,
     ) -> Result<ImportReport, ApiError> {
-        let today = self.today(request.today)?;
-        let default_rule = Some(request.rule.map(|rule| rule.0).unwrap_or_default());
-        let options = ReadOptions { default_rule, ..ReadOptions::default() };
-        let records = kifune_records::read(file, &options)?.records;
-        let mut problems = Vec::new();
-        for (number, record) in (1..).zip(&records).skip(request.skip).take(PROBLEMS_A_REQUEST) {
-            let checked = check_problem(record, stop);
-            check_running(stop)?;
-            let title = kifune_puzzles::title(record).map(str::to_owned);
+        self.keep_problems(request.solve(file, stop)?)
+    }
+
+    pub fn keep_problems(&self, solved: SolvedProblems) -> Result<ImportReport, ApiError> {
+        let (today, mut problems) = (self.today(solved.today)?, Vec::new());
+        for (number, title, checked) in solved.problems {
             let mut problem =
                 ImportedProblem { number, title, track: None, added: false, flaw: None };
             match checked {
@@ -101,7 +143,7 @@ impl App {
             }
             problems.push(problem);
         }
-        Ok(ImportReport { total: records.len(), problems })
+        Ok(ImportReport { total: solved.total, problems })
     }
 
     /// Whether it is new. One that the player has already keeps its schedule.
@@ -126,10 +168,10 @@ fn check_problem(record: &kifune_records::Record, stop: &StopFlag) -> Result<Puz
     let (width, height) = record.game.dimensions();
     if width != height {
         let message = format!("its board is {width}x{height}, which is not square");
-        return Err(ProblemFlaw { kind: "not_square", message });
+        return Err(ProblemFlaw { kind: "not_square".to_owned(), message });
     }
     kifune_puzzles::import(record, stop)
-        .map_err(|flaw| ProblemFlaw { kind: flaw.name(), message: flaw.to_string() })
+        .map_err(|flaw| ProblemFlaw { kind: flaw.name().to_owned(), message: flaw.to_string() })
 }
 
 /// What a stopped solver has failed to prove says nothing of the problem.

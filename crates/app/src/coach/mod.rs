@@ -15,9 +15,10 @@ mod teaching;
 mod tests;
 mod view;
 
+pub use actions::{PuzzleStep, PuzzleTurn};
 pub use attempt::Attempt;
 pub use chrono::NaiveDate;
-pub use collect::{ImportReport, MistakeReport};
+pub use collect::{ImportReport, MistakeReport, SolvedMistake, SolvedProblems};
 use kifune_character::{Character, Cue, Key};
 use kifune_gomoku::Rule;
 pub use level::LevelAdvice;
@@ -28,7 +29,7 @@ pub use requests::{
 pub(crate) use saved::SavedDeck;
 pub use schedule::Card;
 use serde::{Deserialize, Serialize};
-pub use teaching::MoveCheck;
+pub use teaching::{Blunder, MoveCheck};
 use utoipa::{IntoParams, ToSchema};
 pub use view::PuzzlesView;
 
@@ -63,7 +64,7 @@ pub enum PuzzleSet {
 }
 
 /// One set of one track.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, IntoParams)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
 pub struct Deck {
     #[param(inline)]

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use kifune_gomoku::Rule;
 use kifune_puzzles::Kind;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::names::PuzzleKind;
@@ -19,7 +19,7 @@ pub struct Day {
     pub today: Option<NaiveDate>,
 }
 
-#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PuzzleAction {
     /// The set's revision as last seen. Any other than the current one is refused.

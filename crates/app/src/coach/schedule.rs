@@ -74,8 +74,11 @@ impl App {
     /// The day that a request names, or else the one in UTC.
     pub(super) fn today(&self, named: Option<NaiveDate>) -> Result<NaiveDate, ApiError> {
         let now = DateTime::from_timestamp_millis(self.now().ms as i64).unwrap_or_default();
-        let day = named.unwrap_or(now.date_naive());
-        let outside = || ApiError::field("today", format!("{day} is not from 1970 to 2999"));
-        (1970..3000).contains(&day.year()).then_some(day).ok_or_else(outside)
+        check_day(named.unwrap_or(now.date_naive()))
     }
+}
+
+pub(super) fn check_day(day: NaiveDate) -> Result<NaiveDate, ApiError> {
+    let outside = || ApiError::field("today", format!("{day} is not from 1970 to 2999"));
+    (1970..3000).contains(&day.year()).then_some(day).ok_or_else(outside)
 }

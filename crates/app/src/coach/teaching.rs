@@ -3,12 +3,13 @@
 use kifune_character::Key;
 use kifune_core::{Mark, StopFlag};
 use kifune_gomoku_engine::Level;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::coach_remark;
 use crate::app::{App, check_revision};
 use crate::board::GameKind;
+use crate::engines::Engines;
 use crate::error::ApiError;
 use crate::game::{Action, Game, Record, RemarkView};
 use crate::position::PositionText;
@@ -31,7 +32,7 @@ pub struct MoveCheck {
     pub warning: Option<Warning>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum WarningCause {
     MissesWin,
@@ -55,6 +56,18 @@ pub struct Warning {
     pub remark: Option<RemarkView>,
 }
 
+/// A warning as the engine finds it, before the character has its say.
+#[derive(Serialize, Deserialize)]
+pub struct Blunder {
+    cause: WarningCause,
+    moves_to_win: Option<u32>,
+    point: String,
+    /// From the engine's reply on.
+    refutation: Vec<String>,
+    win_rate_before: f64,
+    win_rate: f64,
+}
+
 impl App {
     /// It is limited by nodes, so that the same move always gets the same verdict.
     pub fn check_move(
@@ -63,13 +76,49 @@ impl App {
         seen: &Action,
         stop: &StopFlag,
     ) -> Result<MoveCheck, ApiError> {
+        let game = self.game_to_check(id, seen)?;
+        self.warn(&game, Blunder::find(&self.engines, &game, stop)?)
+    }
+
+    pub fn game_to_check(&self, id: &str, seen: &Action) -> Result<Game, ApiError> {
         let game = self.transact(|store| self.load_game(store, id))?;
         check_revision("game", seen.revision, game.record.revision)?;
         game.check_engine_acts()?;
-        Ok(MoveCheck { warning: self.warning(&game, stop)? })
+        Ok(game)
     }
 
-    fn warning(&self, game: &Game, stop: &StopFlag) -> Result<Option<Warning>, ApiError> {
+    pub fn warn(&self, game: &Game, found: Option<Blunder>) -> Result<MoveCheck, ApiError> {
+        let Some(found) = found else { return Ok(MoveCheck { warning: None }) };
+        let Blunder { cause, moves_to_win, point, refutation, win_rate_before, win_rate } = found;
+        let Record { settings, moves, .. } = &game.record;
+        let (key, shown) = match cause {
+            WarningCause::MissesWin => (Key::MissedWin, 0),
+            WarningCause::AllowsWin => (Key::Blunder, LONGEST_LINE),
+            WarningCause::LosesGround => (Key::Blunder, 1),
+        };
+        let warning = Warning {
+            cause,
+            point,
+            line: refutation.into_iter().take(shown).collect(),
+            moves_to_win,
+            win_rate_before,
+            win_rate,
+            position: settings.position(moves),
+            remark: self.speaker_of(settings)?.and_then(|speaker| {
+                coach_remark(&speaker, key, settings.seed.into(), game.record.revision as usize)
+            }),
+        };
+        Ok(MoveCheck { warning: Some(warning) })
+    }
+}
+
+impl Blunder {
+    /// Judges the person's last move. It needs no `App`, so any thread may run it.
+    pub fn find(
+        engines: &Engines,
+        game: &Game,
+        stop: &StopFlag,
+    ) -> Result<Option<Blunder>, ApiError> {
         let Record { settings, moves, .. } = &game.record;
         let (Some(level), [earlier @ .., last]) = (settings.level, &moves[..]) else {
             return Ok(None);
@@ -99,34 +148,18 @@ impl App {
             ..AnalysisRequest::new(Question::WhyNot)
         };
         let control = Control { stop, progress: None };
-        let Answer::WhyNot(found) = request.ask(&self.engines, control)? else {
+        let Answer::WhyNot(found) = request.ask(engines, control)? else {
             return Err(ApiError::internal("another question was answered"));
         };
-        let Some((cause, moves_to_win)) = blunder(
-            settings.game,
-            level.level(settings.game),
-            &found.line.score,
-            &found.best.score,
-        ) else {
-            return Ok(None);
-        };
-        let (key, shown) = match cause {
-            WarningCause::MissesWin => (Key::MissedWin, 0),
-            WarningCause::AllowsWin => (Key::Blunder, LONGEST_LINE),
-            WarningCause::LosesGround => (Key::Blunder, 1),
-        };
-        let speaker = self.speaker_of(settings)?;
-        Ok(Some(Warning {
+        let level = level.level(settings.game);
+        let verdict = blunder(settings.game, level, &found.line.score, &found.best.score);
+        Ok(verdict.map(|(cause, moves_to_win)| Blunder {
             cause,
-            point: last.point.clone(),
-            line: found.line.pv.iter().skip(1).take(shown).cloned().collect(),
             moves_to_win,
+            point: last.point.clone(),
+            refutation: found.line.pv.iter().skip(1).cloned().collect(),
             win_rate_before: found.best.score.win_rate,
             win_rate: found.line.score.win_rate,
-            position: settings.position(moves),
-            remark: speaker.and_then(|speaker| {
-                coach_remark(&speaker, key, settings.seed.into(), game.record.revision as usize)
-            }),
         }))
     }
 }

@@ -29,6 +29,7 @@ pub use opponent::EngineTurn;
 pub use record::{Cause, Ending, Player, Players, Record};
 pub use requests::{Action, ChoiceAction, MoveAction, ResignAction};
 pub use selection::{GameOrder, Selection, Standing};
+use serde::{Deserialize, Serialize};
 pub use settings::{NewGame, Settings};
 pub use start::Start;
 pub use view::{GameList, GameSummary, GameView, RemarkView};
@@ -41,24 +42,41 @@ use crate::text::Side;
 
 type Occasions = Result<Vec<Occasion>, ApiError>;
 
+#[derive(Serialize, Deserialize)]
 pub enum Decision {
     Move { next: String, win_rate: f64 },
-    Opening(Vec<Step>),
+    Opening(#[serde(with = "crate::text::list")] Vec<Step>),
 }
 
 /// What the engine did with its turn.
+#[derive(Serialize, Deserialize)]
 pub struct Reply {
     pub decision: Decision,
     /// Its clock is charged for the search alone, not for the queue or an absent client.
     pub elapsed: Duration,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Record", try_from = "Record")]
 pub struct Game {
     pub record: Record,
     board: Board,
     /// `None` in Hex, and under no opening rule.
     opening: Option<kifune_gomoku::Opening>,
+}
+
+impl From<Game> for Record {
+    fn from(game: Game) -> Record {
+        game.record
+    }
+}
+
+impl TryFrom<Record> for Game {
+    type Error = ApiError;
+
+    fn try_from(record: Record) -> Result<Game, ApiError> {
+        Game::restore(record)
+    }
 }
 
 impl Game {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use kifune_core::{Limits, StopFlag};
 use kifune_gomoku_engine::Request;
 use kifune_hex as hex;
+use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
 use super::{Action, Decision, Game, Reply};
@@ -21,6 +22,7 @@ const OPENING_NODES: u64 = 300_000;
 const SWAP_EVALUATIONS: u64 = 64;
 
 /// A game in which the engine is to act. Its search needs no `App`, so any thread may run it.
+#[derive(Serialize, Deserialize)]
 pub struct EngineTurn {
     pub(super) game: Game,
     pub(super) request: Action,

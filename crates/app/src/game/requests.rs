@@ -1,12 +1,12 @@
 //! The requests that change a game.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Choice;
 use crate::text::Side;
 
-#[derive(Clone, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Action {
     /// The game's revision as last seen. Any other than the current one is refused.

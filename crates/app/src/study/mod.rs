@@ -21,7 +21,7 @@ pub(crate) use cache::Cache;
 use edit::LastChange;
 pub use edit::{Batch, Edit};
 pub use requests::{Edits, Import, NewStudy, Page, Undo};
-pub use reviews::{Judged, KeptReview, LineEnd, ReviewedLine};
+pub use reviews::{FinishedReview, Judged, KeptReview, LineEnd, ReviewedLine};
 pub(crate) use saved::SavedStudy;
 use variations::Variations;
 pub use view::{Place, StudyList, StudySummary, StudyView};

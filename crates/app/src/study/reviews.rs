@@ -40,7 +40,7 @@ pub struct Judged {
 }
 
 /// A line as it was when its review began.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ReviewedLine {
     pub study: String,
     pub game: usize,
@@ -54,6 +54,13 @@ pub struct ReviewedLine {
     moves: Vec<Judged>,
 }
 
+/// A review on its way to the store.
+#[derive(Serialize, Deserialize)]
+pub struct FinishedReview {
+    study: String,
+    review: StoredReview,
+}
+
 #[derive(Default, Serialize, ToSchema)]
 pub struct KeptReview {
     /// Null if none of this game's moves has been reviewed under its present rule.
@@ -61,6 +68,18 @@ pub struct KeptReview {
     report: Option<serde_json::Value>,
     /// The place of each of the report's `moves`. It ends early where a move has been deleted.
     places: Vec<Judged>,
+}
+
+impl ReviewedLine {
+    /// What there is to keep of an answer for this line.
+    pub fn reviewed(self, answer: &Answer) -> Option<FinishedReview> {
+        let Answer::Review(report) = answer else { return None };
+        let judged = report.moves.iter().map(|one| self.moves[one.number - 1]).collect();
+        let ReviewedLine { study, game, rule, end, .. } = self;
+        let review =
+            StoredReview { game, rule, node: end, judged, report: serde_json::json!(report) };
+        Some(FinishedReview { study, review })
+    }
 }
 
 impl Study {
@@ -105,7 +124,8 @@ impl App {
     ) -> Result<Answer, ApiError> {
         let (search, line) = self.begin_question(request)?;
         let answer = search.run(&self.engines, stop, on_progress)?;
-        line.map(|line| self.keep_review(&line, &answer)).transpose()?;
+        let review = line.and_then(|line| line.reviewed(&answer));
+        review.map(|review| self.keep_review(review)).transpose()?;
         Ok(answer)
     }
 
@@ -120,13 +140,12 @@ impl App {
         Ok((request.check()?, line))
     }
 
-    pub fn keep_review(&self, line: &ReviewedLine, answer: &Answer) -> Result<(), ApiError> {
-        let Answer::Review(report) = answer else { return Ok(()) };
-        let judged: Vec<_> = report.moves.iter().map(|one| line.moves[one.number - 1]).collect();
+    pub fn keep_review(
+        &self,
+        FinishedReview { study, review }: FinishedReview,
+    ) -> Result<(), ApiError> {
         let mut cache = self.study_cache();
-        let summary = cache.open(self, &line.study)?.summary(self.now().ms);
-        let (game, rule, node) = (line.game, line.rule.clone(), line.end);
-        let review = StoredReview { game, rule, node, judged, report: serde_json::json!(report) };
+        let summary = cache.open(self, &study)?.summary(self.now().ms);
         self.transact(|store| {
             check_unchanged(store, &summary.id, summary.revision)?;
             Ok(store.add_review(&summary, review)?)

@@ -29,7 +29,8 @@ const WEIGHT_UNIT: f32 = (1 << 12) as f32;
 const BIAS_UNIT: f32 = (1 << 20) as f32;
 
 static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
-    Network::decode(include_bytes!("../../networks/hex.safetensors")).expect("a tested file")
+    let file = kifune_core::shipped_file!("hex.safetensors", "../../networks/hex.safetensors");
+    Network::decode(file).expect("a tested file")
 });
 
 /// Cheap to clone. One network serves every board size.

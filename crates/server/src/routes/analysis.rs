@@ -6,6 +6,7 @@ use axum::Json;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
+use kifune_app::http::{MAX_JSON_BYTES, Purpose, read_body};
 use kifune_app::questions::answers::{
     Analysis, Answer, Connections, Defences, Evaluation, Forbidden, Review, Solution, WhyNot,
 };
@@ -16,13 +17,10 @@ use serde::Serialize;
 use tokio::sync::mpsc;
 use utoipa::{IntoResponses, ToSchema};
 
-use crate::body::{self, Body};
+use crate::body::Body;
 use crate::error::HttpError;
-use crate::pool::Purpose;
 use crate::service::{Service, Shared};
 
-/// A search shorter than this, such as a hint, does not wait for the long ones.
-const BRIEF: Duration = Duration::from_secs(1);
 /// Reports that may wait for a slow client. Later ones are skipped; the result never is.
 const BACKLOG: usize = 64;
 /// A client that reads nothing for this long has left.
@@ -64,13 +62,14 @@ async fn run(
         Some(_) => service.call_studies(move |app| app.begin_question(request)).await?,
         None => (request.check()?, None),
     };
-    let ticket =
-        service.pool.admit(if search.time < BRIEF { Purpose::Brief } else { Purpose::Long })?;
+    let ticket = service.pool.admit(Purpose::of(&search))?;
     let answer = ticket
         .run(search.deadline, stop, move |engines, stop| search.run(engines, stop, &on_progress));
     let answer = answer.await?;
-    let Some(line) = line else { return Ok(answer) };
-    service.call_studies(move |app| app.keep_review(&line, &answer).map(|()| answer)).await
+    if let Some(review) = line.and_then(|line| line.reviewed(&answer)) {
+        service.call_studies(|app| app.keep_review(review)).await?;
+    }
+    Ok(answer)
 }
 
 /// A handler for each question, and its entry in the OpenAPI document.
@@ -126,7 +125,7 @@ pub async fn live(
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, HttpError> {
     let upgrade = upgrade.map_err(|refusal| Code::BadRequest.because(refusal.body_text()))?;
-    let upgrade = upgrade.max_message_size(body::MAX_BYTES).max_frame_size(body::MAX_BYTES);
+    let upgrade = upgrade.max_message_size(MAX_JSON_BYTES).max_frame_size(MAX_JSON_BYTES);
     Ok(upgrade.on_upgrade(async move |mut socket| {
         let Err(Left) = serve_socket(&service, &mut socket).await;
     }))
@@ -157,7 +156,7 @@ async fn answer(
     let (stop, (sender, mut depths)) = (StopFlag::new(), mpsc::channel(BACKLOG));
     let mut search = pin!(async {
         let on_progress = move |report| drop(sender.try_send(report));
-        run(service, body::parse(request)?, None, stop.clone(), on_progress).await
+        run(service, read_body(request)?, None, stop.clone(), on_progress).await
     });
     let mut interruption = None;
     loop {

@@ -4,12 +4,13 @@ use axum::Json;
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::Response;
+use kifune_app::ApiError;
 use kifune_app::book::{
     BookComment, BookFileName, BookGames, BookGamesRequest, BookImport, BookStudy, BookView,
 };
+use kifune_app::http::{MAX_BOOK_BYTES, game_number};
 use kifune_app::position::PositionText;
 use kifune_app::study::StudyView;
-use kifune_app::{ApiError, Code};
 
 use super::download::download;
 use super::parameters::{Id, Parameters};
@@ -18,8 +19,6 @@ use crate::body::{self, Body};
 use crate::error::HttpError;
 use crate::service::Shared;
 
-/// Room for RenjuNet's whole database.
-const MAX_FILE_BYTES: usize = 128 << 20;
 const UPLOAD_PATIENCE: Duration = Duration::from_secs(300);
 
 /// Look a position up in the book: its known moves, with their scores and games.
@@ -67,10 +66,6 @@ pub async fn study(
     Ok((StatusCode::CREATED, Json(view.await?)))
 }
 
-fn game_number(id: &str) -> Result<u64, ApiError> {
-    id.parse().map_err(|_| Code::NotFound.because("the book has no such game"))
-}
-
 /// Add a file of games, a library or a `.db` to the book.
 #[utoipa::path(post, path = "/api/book/import", operation_id = "import_to_book", params(BookFileName), request_body(
     description = "The file itself, of up to 128 MiB.",
@@ -85,6 +80,6 @@ pub async fn import(
     request: Request,
 ) -> Reply<BookImport> {
     let _turn = service.upload_turn()?;
-    let file = body::read(request, MAX_FILE_BYTES, UPLOAD_PATIENCE).await?;
+    let file = body::read(request, MAX_BOOK_BYTES, UPLOAD_PATIENCE).await?;
     Ok(Json(service.call(move |app| app.import_to_book(&name, &file)).await?))
 }

@@ -5,6 +5,7 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use kifune_app::ApiError;
 use kifune_app::characters::{CharacterFiles, CharacterList, CharacterView};
+use kifune_app::http::read_body;
 
 use super::parameters::Id;
 use super::{Created, Reply};
@@ -38,7 +39,7 @@ pub async fn list(service: Shared) -> Reply<CharacterList> {
 pub async fn add(service: Shared, request: Request) -> Created<CharacterView> {
     let _turn = service.upload_turn()?;
     let bytes = body::read(request, CharacterFiles::MAX_BYTES, UPLOAD_PATIENCE).await?;
-    let view = service.call(move |app| app.add_character(body::parse(&bytes)?)).await?;
+    let view = service.call(move |app| app.add_character(read_body(&bytes)?)).await?;
     Ok((StatusCode::CREATED, Json(view)))
 }
 

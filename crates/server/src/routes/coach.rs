@@ -8,6 +8,7 @@ use kifune_app::coach::{
     ProblemImport, PuzzleAction, PuzzleMarks, PuzzleMove, PuzzlesView,
 };
 use kifune_app::game::Action;
+use kifune_app::http::{MAX_PROBLEMS_BYTES, Purpose};
 use kifune_app::{ApiError, App};
 use kifune_core::StopFlag;
 use utoipa_axum::router::OpenApiRouter;
@@ -17,13 +18,8 @@ use super::Reply;
 use super::parameters::{Id, Parameters, Segments};
 use crate::body::{self, Body};
 use crate::error::HttpError;
-use crate::pool::Purpose;
 use crate::service::{Service, Shared};
 
-/// The coach's searches are limited by nodes, and come near these only on an overloaded machine.
-const BRIEF_DEADLINE: Duration = Duration::from_secs(10);
-const LONG_DEADLINE: Duration = Duration::from_secs(120);
-const MAX_FILE_BYTES: usize = 4 << 20;
 const UPLOAD_PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn routes() -> OpenApiRouter<Arc<Service>> {
@@ -48,7 +44,7 @@ async fn search<T: Send + 'static>(
     purpose: Purpose,
     work: impl FnOnce(&App, &StopFlag) -> Result<T, ApiError> + Send + 'static,
 ) -> Reply<T> {
-    let deadline = if purpose == Purpose::Long { LONG_DEADLINE } else { BRIEF_DEADLINE };
+    let deadline = purpose.coach_deadline();
     let (ticket, owned) = (service.pool.admit(purpose)?, Arc::clone(&service));
     Ok(Json(ticket.run(deadline, StopFlag::new(), move |_, stop| work(&owned.app, stop)).await?))
 }
@@ -169,7 +165,7 @@ async fn import_problems(
     request: Request,
 ) -> Reply<ImportReport> {
     let _turn = service.upload_turn()?;
-    let file = body::read(request, MAX_FILE_BYTES, UPLOAD_PATIENCE).await?;
+    let file = body::read(request, MAX_PROBLEMS_BYTES, UPLOAD_PATIENCE).await?;
     search(service.clone(), Purpose::Long, move |app, stop| {
         app.import_problems(import, &file, stop)
     })

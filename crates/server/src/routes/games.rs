@@ -6,14 +6,14 @@ use kifune_app::game::{
     Action, ChoiceAction, EngineTurn, GameList, GameView, MoveAction, NewGame, ResignAction,
     Selection,
 };
+use kifune_app::http::{Export, Purpose};
 use kifune_core::StopFlag;
 
-use super::download::{Export, download};
+use super::download::download;
 use super::parameters::{Id, Parameters};
 use super::{Created, Reply};
 use crate::body::Body;
 use crate::error::HttpError;
-use crate::pool::Purpose;
 use crate::service::Shared;
 
 /// Start a game.

@@ -16,7 +16,8 @@ use std::sync::Arc;
 use axum::http::{Method, StatusCode, Uri};
 use axum::routing::get;
 use axum::{Json, Router, middleware};
-use kifune_app::{ApiError, Code};
+use kifune_app::ApiError;
+use kifune_app::http::wrong_method;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, Response};
@@ -106,8 +107,7 @@ pub fn router(service: Arc<Service>, guard: Guard) -> Router {
     Router::from(api())
         .route("/api/openapi.json", get(async || Json(openapi())))
         .method_not_allowed_fallback(async |method: Method, uri: Uri| {
-            let cause = format!("{} does not take {method}", uri.path());
-            HttpError::from(Code::MethodNotAllowed.because(cause))
+            HttpError::from(wrong_method(method.as_str(), uri.path()))
         })
         .fallback(assets::serve)
         .layer(middleware::from_fn_with_state(Arc::new(guard), guard::protect))

@@ -1,8 +1,8 @@
 //! What an address carries. Axum's own extractors would refuse in plain text.
 
-use axum::extract::{FromRequestParts, Path, Query};
+use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
-use kifune_app::Code;
+use kifune_app::http::{path_is_no_text, read_query, read_segments};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
@@ -31,9 +31,8 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Segment
     type Rejection = HttpError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Segments<T>, HttpError> {
-        let path = Path::<T>::from_request_parts(parts, state).await;
-        path.map(|Path(named)| Segments(named))
-            .map_err(|refusal| Code::BadRequest.because(refusal.body_text()).into())
+        let named = RawPathParams::from_request_parts(parts, state).await;
+        Ok(Segments(read_segments(named.map_err(|_| path_is_no_text())?.iter())?))
     }
 }
 
@@ -44,7 +43,6 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Parameters<T> 
     type Rejection = HttpError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Parameters<T>, HttpError> {
-        let query = Query::try_from_uri(&parts.uri).map(|Query(query)| Parameters(query));
-        query.map_err(|refusal| Code::BadRequest.because(refusal.body_text()).into())
+        Ok(Parameters(read_query(parts.uri.query().unwrap_or_default())?))
     }
 }

@@ -5,20 +5,19 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::Response;
 use kifune_app::ApiError;
+use kifune_app::http::{Export, MAX_STUDY_BYTES};
 use kifune_app::position::{PositionText, Scene};
 use kifune_app::study::{
     Edits, Import, KeptReview, NewStudy, Page, Place, StudyList, StudyView, Undo,
 };
 
-use super::download::{Export, download};
+use super::download::download;
 use super::parameters::{Id, Parameters};
 use super::{Created, Reply};
 use crate::body::{self, Body};
 use crate::error::HttpError;
 use crate::service::Shared;
 
-/// A RenLib library of 16 million moves.
-const MAX_FILE_BYTES: usize = 32 << 20;
 const UPLOAD_PATIENCE: Duration = Duration::from_secs(120);
 
 /// Describe a position: its stones, forbidden points, result and opening.
@@ -54,7 +53,7 @@ pub async fn import(
     request: Request,
 ) -> Created<StudyView> {
     let _turn = service.upload_turn()?;
-    let file = body::read(request, MAX_FILE_BYTES, UPLOAD_PATIENCE).await?;
+    let file = body::read(request, MAX_STUDY_BYTES, UPLOAD_PATIENCE).await?;
     let view = service.call_studies(move |app| app.import_study(import, &file)).await?;
     Ok((StatusCode::CREATED, Json(view)))
 }
