@@ -11,6 +11,11 @@ pub fn of<S: Simd>(simd: S, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
     if let Some(avx2) = simd.level().as_avx2() {
         return x86::with_avx2(avx2, a.into(), b.into()).simd_into(simd);
     }
+    if cfg!(all(target_arch = "wasm32", target_feature = "simd128")) {
+        // That instruction saturates the one square that should wrap.
+        let lowest = i16x16::splat(simd, i16::MIN);
+        return a.max(b).simd_eq(lowest).select(lowest, scaled(simd, a, b));
+    }
     let ((low, high), half) = (a.widening_mul(b), i32x8::splat(simd, 1 << 14));
     ((low + half) >> 15).narrow((high + half) >> 15)
 }

@@ -62,6 +62,9 @@ pub trait Arithmetic: Copy {
     }
 }
 
+/// WebAssembly leaves the scalar twin out, to make a smaller download.
+pub const HAS_TWIN: bool = !cfg!(target_arch = "wasm32");
+
 /// A set of instructions that this processor can run the network on.
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
@@ -81,7 +84,8 @@ impl Kernel {
     /// The scalar twin first, then ever wider instructions.
     pub fn available() -> Vec<Kernel> {
         let portable = Kernel { name: "portable", level: Some(Level::baseline()) };
-        [Kernel::SCALAR, portable].into_iter().chain(Kernel::detected()).collect()
+        let twin = HAS_TWIN.then_some(Kernel::SCALAR);
+        twin.into_iter().chain([portable]).chain(Kernel::detected()).collect()
     }
 
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -116,6 +120,7 @@ impl fmt::Display for Kernel {
 macro_rules! with_arithmetic {
     ($kernel:expr, $math:ident => $body:expr) => {
         match $kernel.level {
+            None if !$crate::network::kernel::HAS_TWIN => unreachable!("it is not available"),
             None => {
                 let $math = $crate::network::scalar::Scalar;
                 $body

@@ -87,6 +87,11 @@ impl<S: Simd> Arithmetic for Vector<S> {
         first: usize,
         mut inputs: [&[Block]; N],
     ) -> [[i16x16<S>; OUT]; N] {
+        if cfg!(target_family = "wasm") {
+            return inputs.map(|input| {
+                std::array::from_fn(|out| self.dense_block(layer, first + out, input))
+            });
+        }
         let mut rows = [layer.row(first); OUT];
         let mut biases = [[self.no_products(); 2]; OUT];
         for out in 0..OUT {
@@ -160,6 +165,26 @@ impl<S: Simd> Arithmetic for Vector<S> {
         let products = rectified.to_float::<f32x16<S>>() * f32x16::load_array_ref(self.0, weights);
         let (low, high) = products.split();
         (low + high).into()
+    }
+}
+
+impl<S: Simd> Vector<S> {
+    /// One output block of [`Arithmetic::dense`], in steps that fit in sixteen 128-bit registers.
+    /// A browser does all of a step's loads first, and would spill those of a longer one.
+    #[inline(always)]
+    fn dense_block(self, layer: &Layer, block: usize, input: &[Block]) -> i16x16<S> {
+        let weights = layer.row(block).as_flattened().as_chunks::<2>().0;
+        let values: &[[[i16; 2]; 2]] = bytemuck::cast_slice(input);
+        let mut sums = i32x16::load_array_ref(self.0, &layer.biases[block]);
+        for (weights, values) in weights.iter().zip(values) {
+            for (weights, &pair) in weights.iter().zip(values) {
+                let pair: i16x32<S> = i32x16::splat(self.0, bytemuck::cast(pair)).bitcast();
+                let weights = i16x32::load_array_ref(self.0, bytemuck::cast_ref(weights));
+                sums += pair.pairwise_dot_product(weights);
+            }
+        }
+        let (low, high) = (sums >> WEIGHT_SHIFT).split();
+        low.saturating_narrow(high)
     }
 }
 

@@ -195,7 +195,7 @@ impl Convolution {
     fn add_pass<S: Simd, const N: usize>(&self, simd: S, space: &mut Workspace, pass: &Pass) {
         let weights: &[[Group; N]; GROUP] =
             pass.weights.as_chunks().0.first_chunk().expect("weights for each input");
-        let groups = self.groups();
+        let (groups, no_input) = (self.groups(), std::hint::black_box(GROUP));
         for row in 0..space.rows {
             let target_row = row.wrapping_add_signed(pass.down);
             if target_row >= space.rows {
@@ -207,14 +207,18 @@ impl Convolution {
                 let inputs = &channels(&space.rounded.groups[at..=at])[..GROUP];
                 let mut products = [[i16x32::splat(simd, 0); 2]; N];
                 let mut mask = space.rounded.masks[at];
-                while mask != 0 {
+                'inputs: while mask != 0 {
                     let input = mask.trailing_zeros() as usize;
                     mask &= mask - 1;
                     let value = i16x32::splat(simd, inputs[input]);
                     for (products, weights) in products.iter_mut().zip(&weights[input]) {
-                        let [low, high] = weights.load(simd);
-                        products[0] += value * low;
-                        products[1] += value * high;
+                        products[0] += value * i16x32::load_array_ref(simd, &weights.0[0]);
+                        // This is never taken. Without it V8 does all the loads first, and then
+                        // has no register left for one of the sums.
+                        if cfg!(target_family = "wasm") && input == no_input {
+                            break 'inputs;
+                        }
+                        products[1] += value * i16x32::load_array_ref(simd, &weights.0[1]);
                     }
                 }
                 let restorer = i16x32::splat(simd, space.rounded.restorers[at]);
