@@ -7,6 +7,7 @@ Run it after changing a request or an answer. It needs the page's packages: `npm
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ import python_answers
 
 ROOT = Path(__file__).resolve().parent.parent
 TYPESCRIPT = ROOT / "web/node_modules/openapi-typescript/bin/cli.js"
+# Parts of requests that answers hold too, with every field. Each gets a second type for requests.
+ALSO_ANSWERS = ["PositionText", "TimeControl"]
 
 
 def output_of(command: Sequence[str | Path], text: str = "") -> str:
@@ -50,11 +53,27 @@ def openapi() -> dict[str, Any]:
     return document
 
 
+def with_optional_defaults(schemas: dict[str, Any]) -> dict[str, Any]:
+    """A request may leave out a field that has a default, though the generator would require it."""
+    copies = {f"{name}Request": schemas[name] for name in ALSO_ANSWERS}
+    changed = {}
+    for name, schema in {**schemas, **copies}.items():
+        if schema.get("additionalProperties") is False and name not in ALSO_ANSWERS:
+            text = re.sub(f'/({"|".join(ALSO_ANSWERS)})"', r'/\1Request"', json.dumps(schema))
+            changed[name] = json.loads(text)
+            for field in changed[name]["properties"].values():
+                if isinstance(default := field.pop("default", None), str) and default:
+                    field["description"] = f"{field.get('description', '')}\n@default {default}"
+    return dict(sorted({**schemas, **changed}.items()))
+
+
 def page_types(document: dict[str, Any]) -> str:
     if not TYPESCRIPT.exists():
         sys.exit("error: openapi-typescript is missing; run npm --prefix web ci")
     options = ["--root-types", "--root-types-no-schema-prefix"]
-    return output_of(["node", TYPESCRIPT, *options], json.dumps({**document, "paths": {}}))
+    components = {"schemas": with_optional_defaults(document["components"]["schemas"])}
+    types_only = {**document, "paths": {}, "components": components}
+    return output_of(["node", TYPESCRIPT, *options], json.dumps(types_only))
 
 
 def outputs(document: dict[str, Any]) -> dict[str, str]:

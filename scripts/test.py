@@ -5,7 +5,8 @@
 Needs Rust, a C compiler, Python 3.11 or later, and Node.js 20 or later. The Python packages that
 pyproject.toml lists go into `.venv`, or into the environment that KIFUNE_VENV names; either is
 created if it is missing. The browser tests use Chromium from the PATH or from KIFUNE_BROWSER, and
-download one if there is none.
+download one if there is none. The npm package's tests do the same for Chromium and Firefox, with
+KIFUNE_CHROMIUM and KIFUNE_FIREFOX. Its build asks rustup for the WebAssembly target.
 """
 
 import argparse
@@ -83,6 +84,12 @@ def lint_commands() -> dict[str, Sequence[str | Path]]:
     engine_only = ["cargo", "clippy", "--locked", "-p", "kifune", "--no-default-features"]
     return {
         "rustfmt": ["cargo", "fmt", "--all", "--check"],
+        "rustfmt of bindgen": [
+            "rustfmt",
+            "--check",
+            "--edition=2024",
+            "scripts/wasm/bindgen/src/main.rs",
+        ],
         "clippy": [*clippy, "--", "-D", "warnings"],
         "clippy without serve": [*engine_only, "--", "-D", "warnings"],
         "wasm32": [python, ROOT / "scripts/wasm/check.py"],
@@ -99,6 +106,8 @@ def test_commands() -> dict[str, Sequence[str | Path]]:
         # This also builds the binaries and examples that the later steps drive.
         "cargo test": ["cargo", "test", "--locked", "--workspace", "--no-fail-fast"],
         "kills": [TARGET / "debug/examples/kills", "--program", PROGRAM, "--kills", "10"],
+        "npm package": [python, "scripts/wasm/build.py"],
+        "npm package's tests": ["node", "js/tests/run.js"],
         "browser": [*npm_with_packages(), "test"],
         "generated types": [python, "scripts/schema.py", "--check"],
         "native module": [python, "-m", "maturin", "develop", "--locked", "--skip-install"],

@@ -49,118 +49,72 @@ export interface components {
         };
         /** @description A question, its limits, and a position: `moves`, or a set-up with `moves` played after it. */
         AnalysisRequest: {
-            /**
-             * @description Black's stones in a set-up.
-             * @default
-             */
-            black: string;
+            /** @description Black's stones in a set-up. */
+            black?: string;
             /**
              * Format: double
              * @description With `lines`: the mover's time for the rest of the game, of which the engine takes a share.
-             * @default null
              */
-            clock_ms: number | null;
+            clock_ms?: number | null;
             /**
              * Format: int32
              * @description Not in Hex.
-             * @default null
              */
-            depth: number | null;
-            /**
-             * @description Points that may not be played first. Not in Hex.
-             * @default
-             */
-            exclude: string;
-            /** @default gomoku */
-            game: components["schemas"]["GameKind"];
-            /**
-             * @description With `lines`: whether to report a heat map.
-             * @default false
-             */
-            heat: boolean;
+            depth?: number | null;
+            /** @description Points that may not be played first. Not in Hex. */
+            exclude?: string;
+            /** @description @default gomoku */
+            game?: components["schemas"]["GameKind"];
+            /** @description With `lines`: whether to report a heat map. */
+            heat?: boolean;
             /**
              * Format: double
              * @description What that clock gains with each move.
-             * @default 0
              */
-            increment_ms: number;
+            increment_ms?: number;
             /**
              * @description In gomoku at full strength, with `lines`, `fifth_moves`, `why_not` or `solve`: whether the
              *     service stores what is found in its book.
-             * @default false
              */
-            keep: boolean;
-            /** @default null */
-            level: components["schemas"]["Strength"] | null;
-            /**
-             * @description How many of the best moves to report. The default is 1, and over HTTP the most is 32.
-             * @default null
-             */
-            lines: number | null;
-            /**
-             * @description With `solve` in gomoku: `vcf`, or `vct` (the default).
-             * @default null
-             */
-            mode: string | null;
-            /**
-             * @default
-             * @example h8 h9 i9
-             */
-            moves: string;
+            keep?: boolean;
+            level?: components["schemas"]["Strength"] | null;
+            /** @description How many of the best moves to report. The default is 1, and over HTTP the most is 32. */
+            lines?: number | null;
+            /** @description With `solve` in gomoku: `vcf`, or `vct` (the default). */
+            mode?: string | null;
+            /** @example h8 h9 i9 */
+            moves?: string;
             /**
              * Format: int64
              * @description In Hex, simulations.
-             * @default null
              */
-            nodes: number | null;
-            /** @default null */
-            opening: components["schemas"]["Opening"] | null;
-            /**
-             * @description With `why_not`, which needs it: the move in question.
-             * @default null
-             */
-            point: string | null;
-            /** @default null */
-            question: components["schemas"]["Question"] | null;
-            /** @default null */
-            rule: components["schemas"]["Rule"] | null;
-            /**
-             * Format: int64
-             * @default 0
-             */
-            seed: number;
-            /**
-             * @description In gomoku 5 to 22, and 15 by default; in Hex 2 to 19, and 11 by default.
-             * @default null
-             */
-            size: number | null;
+            nodes?: number | null;
+            opening?: components["schemas"]["Opening"] | null;
+            /** @description With `why_not`, which needs it: the move in question. */
+            point?: string | null;
+            question?: components["schemas"]["Question"] | null;
+            rule?: components["schemas"]["Rule"] | null;
+            /** Format: int64 */
+            seed?: number;
+            /** @description In gomoku 5 to 22, and 15 by default; in Hex 2 to 19, and 11 by default. */
+            size?: number | null;
             /**
              * @description With `review`: how many moves of an imposed opening to leave unjudged. For a `study`, the
              *     default is as many as its file shows to be imposed.
-             * @default null
              */
-            skip: number | null;
-            /**
-             * @description With `balance`: one move (the default), or one for each side.
-             * @default null
-             */
-            stones: number | null;
-            /** @default null */
-            study: components["schemas"]["LineEnd"] | null;
+            skip?: number | null;
+            /** @description With `balance`: one move (the default), or one for each side. */
+            stones?: number | null;
+            study?: components["schemas"]["LineEnd"] | null;
             /**
              * Format: double
              * @description The time for the question, or in a review for each move. Over HTTP it is 60,000 at most,
              *     and 300,000 over all of a review's moves.
-             * @default null
              */
-            time_ms: number | null;
-            /** @default null */
-            to_move: components["schemas"]["Side"] | null;
-            /**
-             * @description White's stones in a set-up.
-             * @default
-             */
-            white: string;
+            time_ms?: number | null;
+            to_move?: components["schemas"]["Side"] | null;
+            /** @description White's stones in a set-up. */
+            white?: string;
         };
         Answer: components["schemas"]["Analysis"] | components["schemas"]["WhyNot"] | components["schemas"]["Defences"] | components["schemas"]["Solution"] | components["schemas"]["Evaluation"] | components["schemas"]["Forbidden"] | components["schemas"]["Connections"] | components["schemas"]["Review"] | {
             done: number;
@@ -238,7 +192,7 @@ export interface components {
         BookComment: {
             /** @description An empty one removes the comment. */
             comment: string;
-            position: components["schemas"]["PositionText"];
+            position: components["schemas"]["PositionTextRequest"];
         };
         /** @description Of a position or a move, for the side to move. */
         BookFacts: {
@@ -307,7 +261,7 @@ export interface components {
              * @description The default is 50.
              */
             limit?: number | null;
-            position: components["schemas"]["PositionText"];
+            position: components["schemas"]["PositionTextRequest"];
         };
         /** @description What an import has done. */
         BookImport: {
@@ -428,7 +382,7 @@ export interface components {
         /** @enum {string} */
         ClaimView: "win" | "loss" | "draw";
         /** @enum {string} */
-        Code: "bad_request" | "unauthorized" | "foreign_host" | "foreign_origin" | "not_found" | "method_not_allowed" | "slow_body" | "stale" | "game_over" | "out_of_turn" | "too_large" | "illegal_move" | "bad_file" | "stopped" | "internal" | "busy" | "not_stored";
+        Code: "bad_request" | "unauthorized" | "foreign_host" | "foreign_origin" | "not_found" | "method_not_allowed" | "slow_body" | "stale" | "game_over" | "out_of_turn" | "too_large" | "illegal_move" | "bad_file" | "stopped" | "not_loaded" | "internal" | "busy" | "not_stored";
         /** @enum {string} */
         ColourWish: "black" | "white" | "random";
         /** @description A virtual connection in Hex. */
@@ -813,7 +767,7 @@ export interface components {
             /** @description `misses_win` or `allows_win`, as a review or a teaching game has found. */
             cause: string;
             /** @description Its last move is the mistake. */
-            position: components["schemas"]["PositionText"];
+            position: components["schemas"]["PositionTextRequest"];
             today?: string | null;
         };
         MistakeReport: {
@@ -838,88 +792,48 @@ export interface components {
         };
         /** @description Every field may be left out. */
         NewGame: {
-            /** @default  */
-            black: string;
-            /**
-             * @description The id of the character that the engine plays as, in place of the default one.
-             * @default null
-             */
-            character: string | null;
-            /** @default null */
-            clock: components["schemas"]["TimeControl"] | null;
+            black?: string;
+            /** @description The id of the character that the engine plays as, in place of the default one. */
+            character?: string | null;
+            clock?: components["schemas"]["TimeControlRequest"] | null;
             /**
              * @description The person's colour. Under an opening rule, Black is the player who opens.
-             * @default black
+             *     @default black
              */
-            colour: components["schemas"]["ColourWish"];
-            /** @default gomoku */
-            game: components["schemas"]["GameKind"];
-            /**
-             * @description The language that the character speaks, such as `en` (the default), `ko` or `ja`.
-             * @default null
-             */
-            language: string | null;
-            /** @default null */
-            level: components["schemas"]["Strength"] | null;
-            /**
-             * @description The moves to start from. This field and the next three are as in an analysis.
-             * @default
-             */
-            moves: string;
-            /** @default  */
-            name: string;
-            /** @default null */
-            opening: components["schemas"]["Opening"] | null;
-            /** @default engine */
-            opponent: components["schemas"]["Opponent"];
-            /**
-             * @description The second person's name.
-             * @default
-             */
-            opponent_name: string;
-            /** @default null */
-            rule: components["schemas"]["Rule"] | null;
+            colour?: components["schemas"]["ColourWish"];
+            /** @description @default gomoku */
+            game?: components["schemas"]["GameKind"];
+            /** @description The language that the character speaks, such as `en` (the default), `ko` or `ja`. */
+            language?: string | null;
+            level?: components["schemas"]["Strength"] | null;
+            /** @description The moves to start from. This field and the next three are as in an analysis. */
+            moves?: string;
+            name?: string;
+            opening?: components["schemas"]["Opening"] | null;
+            /** @description @default engine */
+            opponent?: components["schemas"]["Opponent"];
+            /** @description The second person's name. */
+            opponent_name?: string;
+            rule?: components["schemas"]["Rule"] | null;
             /**
              * Format: int32
              * @description Decides the engine's moves below `master`, and all that the character says.
-             * @default null
              */
-            seed: number | null;
-            /**
-             * @description In gomoku 5 to 22, and 15 by default; in Hex 2 to 19, and 11 by default.
-             * @default null
-             */
-            size: number | null;
-            /** @default null */
-            to_move: components["schemas"]["Side"] | null;
-            /** @default  */
-            white: string;
+            seed?: number | null;
+            /** @description In gomoku 5 to 22, and 15 by default; in Hex 2 to 19, and 11 by default. */
+            size?: number | null;
+            to_move?: components["schemas"]["Side"] | null;
+            white?: string;
         };
         NewStudy: {
             /**
              * @description Up to 100 characters that are hard to guess. A later request with the same key gets the
              *     same study, so retrying is safe.
-             * @default null
              */
-            key: string | null;
-            /**
-             * @default {
-             *       "black": "",
-             *       "game": "gomoku",
-             *       "moves": "",
-             *       "opening": null,
-             *       "rule": null,
-             *       "size": null,
-             *       "to_move": null,
-             *       "white": ""
-             *     }
-             */
-            position: components["schemas"]["PositionText"];
-            /**
-             * @description Up to 200 characters.
-             * @default
-             */
-            title: string;
+            key?: string | null;
+            position?: components["schemas"]["PositionTextRequest"];
+            /** @description Up to 200 characters. */
+            title?: string;
         };
         NextPuzzle: {
             kind?: components["schemas"]["PuzzleKind"] | null;
@@ -1007,6 +921,19 @@ export interface components {
             to_move: components["schemas"]["Side"] | null;
             /** @default  */
             white: string;
+        };
+        /** @description Moves from the empty board, or a set-up with moves after it. An analysis takes the same fields. */
+        PositionTextRequest: {
+            black?: string;
+            /** @description @default gomoku */
+            game?: components["schemas"]["GameKind"];
+            /** @example h8 h9 i9 */
+            moves?: string;
+            opening?: components["schemas"]["Opening"] | null;
+            rule?: components["schemas"]["Rule"] | null;
+            size?: number | null;
+            to_move?: components["schemas"]["Side"] | null;
+            white?: string;
         };
         ProblemFlaw: {
             /**
@@ -1410,6 +1337,19 @@ export interface components {
              */
             initial_ms: number;
         };
+        /** @description A Fischer clock. It starts after the first stone. */
+        TimeControlRequest: {
+            /**
+             * Format: int64
+             * @description Added after each move.
+             */
+            increment_ms?: number;
+            /**
+             * Format: int64
+             * @example 300000
+             */
+            initial_ms: number;
+        };
         /**
          * @description A player has a rating in each. `gomoku` is every rule but renju.
          * @enum {string}
@@ -1591,6 +1531,7 @@ export type Played = components['schemas']['Played'];
 export type Player = components['schemas']['Player'];
 export type Players = components['schemas']['Players'];
 export type PositionText = components['schemas']['PositionText'];
+export type PositionTextRequest = components['schemas']['PositionTextRequest'];
 export type ProblemFlaw = components['schemas']['ProblemFlaw'];
 export type ProgressView = components['schemas']['ProgressView'];
 export type Proof = components['schemas']['Proof'];
@@ -1626,6 +1567,7 @@ export type StudySummary = components['schemas']['StudySummary'];
 export type StudyView = components['schemas']['StudyView'];
 export type Task = components['schemas']['Task'];
 export type TimeControl = components['schemas']['TimeControl'];
+export type TimeControlRequest = components['schemas']['TimeControlRequest'];
 export type Track = components['schemas']['Track'];
 export type TryFault = components['schemas']['TryFault'];
 export type TryVerdict = components['schemas']['TryVerdict'];

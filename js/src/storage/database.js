@@ -91,7 +91,10 @@ export class Database {
   async #transact(mode, work) {
     this.#connection ??= this.#open().catch((cause) => {
       this.#connection = undefined;
-      throw new NotStored(cause.name === "VersionError" ? "storage_too_new" : "storage_refused", cause);
+      throw new NotStored(
+        cause.name === "VersionError" ? "storage_too_new" : "storage_refused",
+        cause,
+      );
     });
     const connection = await this.#connection;
     /** @type {IDBTransaction | undefined} */

@@ -1,0 +1,2 @@
+// The build puts the generated file itself in this one's place.
+export * from "../../web/src/schema.js";
