@@ -70,10 +70,51 @@ static LINES: Lines = {
     lines
 };
 
+/// By piece code and square: the attacks on an empty board.
+static OPEN_REACH: [[Bitboard; 81]; 32] = {
+    let (mut table, mut index) = (STEPS, 0);
+    while index < 32 * 81 {
+        let (code, square) = (index / 81, index % 81);
+        let rays = &LINES.rays[square];
+        if let Some(piece) = Piece::from_code(code as u8) {
+            table[code][square] |= match piece.kind {
+                Kind::Lance => rays[4 - 4 * piece.colour as usize],
+                Kind::Bishop | Kind::Horse => rays[2] | rays[3] | rays[6] | rays[7],
+                Kind::Rook | Kind::Dragon => rays[0] | rays[1] | rays[4] | rays[5],
+                _ => 0,
+            };
+        }
+        index += 1;
+    }
+    table
+};
+
+static SURROUNDINGS: [Bitboard; 81] = {
+    let (mut table, mut index) = ([0; 81], 0);
+    while index < 81 * 45 {
+        let (square, offset) = (index / 45, index as i32 % 45);
+        table[square] |= shifted(square, offset / 9 - 2, offset % 9 - 4);
+        index += 1;
+    }
+    table
+};
+
+/// The squares from which two steps can reach `square`: up to two files and four ranks away.
+#[inline]
+pub fn surroundings(square: Square) -> Bitboard {
+    SURROUNDINGS[square.index()]
+}
+
+/// What the piece with this code would attack on an empty board.
+#[inline]
+pub const fn open_reach(code: u8, from: Square) -> Bitboard {
+    OPEN_REACH[code as usize % 32][from.0 as usize]
+}
+
 /// The attacks of the piece with this code, apart from its slides.
 #[inline]
-pub fn steps(code: u8, from: Square) -> Bitboard {
-    STEPS[usize::from(code % 32)][from.index()]
+pub const fn steps(code: u8, from: Square) -> Bitboard {
+    STEPS[code as usize % 32][from.0 as usize]
 }
 
 #[inline(always)]
@@ -115,24 +156,13 @@ pub fn attacks(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     slides | steps(piece.code(), from)
 }
 
-/// What a lance of `colour`, a bishop and a rook would attack on an empty board.
-#[inline]
-pub fn open_lines(colour: Colour, from: Square) -> [Bitboard; 3] {
-    let rays = &LINES.rays[from.index()];
-    [
-        if colour == Colour::Black { rays[4] } else { rays[0] },
-        rays[2] | rays[3] | rays[6] | rays[7],
-        rays[0] | rays[1] | rays[4] | rays[5],
-    ]
-}
-
 /// The squares from `from` through `towards` to the edge; none if they share no line.
-#[inline]
+#[inline(always)]
 pub fn ray(from: Square, towards: Square) -> Bitboard {
     LINES.rays[from.index()][usize::from(LINES.directions[from.index()][towards.index()])]
 }
 
-#[inline]
+#[inline(always)]
 pub fn between(one: Square, other: Square) -> Bitboard {
     ray(one, other) & ray(other, one)
 }

@@ -1,5 +1,6 @@
 //! Sets of squares: one bit a square, and so nine bits a file.
 
+use fearless_simd::{Level, dispatch};
 use kifune_core::Colour;
 
 use crate::{Kind, Square};
@@ -36,26 +37,52 @@ pub fn squares(mut set: Bitboard) -> impl Iterator<Item = Square> {
     })
 }
 
-/// The `count` ranks that are furthest from `colour`.
+/// As `count_ones`, with the instruction for it that a build for any x86-64 may not assume.
 #[inline]
-fn far_ranks(colour: Colour, count: u32) -> Bitboard {
-    let ranks = FIRST_RANK * ((1 << count) - 1);
-    if colour == Colour::Black { ranks } else { ranks << (9 - count) }
+pub fn count(set: Bitboard) -> u8 {
+    dispatch!(Level::new(), _ => set.count_ones() as u8)
+}
+
+/// Word by word, which compiles to one wide store. A wide load would have to wait for two narrow ones.
+#[inline(always)]
+pub(crate) fn toggle(set: &mut Bitboard, square: Square) {
+    let words: &mut [u64; 2] = bytemuck::cast_mut(set);
+    let bits: &[u64; 2] = bytemuck::cast_ref(&BITS[square.index() % 128]);
+    *words = [words[0] ^ bits[0], words[1] ^ bits[1]];
+}
+
+/// With the board turned half round.
+#[inline]
+pub fn flipped(set: Bitboard) -> Bitboard {
+    set.reverse_bits() >> (128 - 81)
+}
+
+/// With left and right exchanged.
+#[inline]
+pub fn mirrored(set: Bitboard) -> Bitboard {
+    (0..9).fold(0, |mirror, file| mirror | (set >> (9 * file) & 0x1ff) << (72 - 9 * file))
+}
+
+/// One rank further forwards, for pawns, which never stand on their last.
+#[inline]
+pub(crate) fn advanced(colour: Colour, pawns: Bitboard) -> Bitboard {
+    if colour == Colour::Black { pawns >> 1 } else { pawns << 1 }
 }
 
 #[inline]
 pub fn promotion_zone(colour: Colour) -> Bitboard {
-    far_ranks(colour, 3)
+    static ZONES: [Bitboard; 2] = [FIRST_RANK * 7, (FIRST_RANK * 7) << 6];
+    ZONES[colour as usize]
 }
 
 /// Where such a piece could never move again.
 #[inline]
-pub fn dead_ends(colour: Colour, kind: Kind) -> Bitboard {
-    match kind {
-        Kind::Pawn | Kind::Lance => far_ranks(colour, 1),
-        Kind::Knight => far_ranks(colour, 2),
-        _ => 0,
-    }
+pub(crate) fn dead_ends(colour: Colour, kind: Kind) -> Bitboard {
+    // A table, as a branch on the kind cannot be predicted.
+    static RANKS: [[Bitboard; 2]; 3] =
+        [[0; 2], [FIRST_RANK, LAST_RANK], [FIRST_RANK * 3, (FIRST_RANK * 3) << 7]];
+    const COUNTS: [u8; 15] = [0, 1, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    RANKS[usize::from(COUNTS[kind as usize])][colour as usize]
 }
 
 /// Each file minus one. Pawns never stand on their last rank, which leaves room for a guard bit
@@ -68,14 +95,14 @@ fn decrement_files(colour: Colour, pawns: Bitboard) -> (Bitboard, Bitboard) {
 
 /// Every square of the files that hold one of `pawns`.
 #[inline]
-pub fn pawn_files(colour: Colour, pawns: Bitboard) -> Bitboard {
+pub(crate) fn pawn_files(colour: Colour, pawns: Bitboard) -> Bitboard {
     let guards = decrement_files(colour, pawns).1 & LAST_RANK;
     (guards << 1) - (guards >> 8)
 }
 
 /// A file that holds two of `pawns`.
 #[inline]
-pub fn doubled_file(colour: Colour, pawns: Bitboard) -> Option<u8> {
+pub(crate) fn doubled_file(colour: Colour, pawns: Bitboard) -> Option<u8> {
     let (pawns, decremented) = decrement_files(colour, pawns);
     squares(pawns & decremented).next().map(Square::file)
 }

@@ -20,7 +20,8 @@ pub(crate) fn points_needed(colour: Colour) -> u32 {
 }
 
 /// How far a side has come towards a declaration.
-pub(crate) struct Entry {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
     pub king_has_entered: bool,
     /// In the enemy camp, apart from the king.
     pub pieces: u32,
@@ -29,7 +30,7 @@ pub(crate) struct Entry {
 }
 
 impl Position {
-    pub(crate) fn entry(&self, colour: Colour) -> Entry {
+    pub fn entry(&self, colour: Colour) -> Entry {
         let entered = self.side(colour) & promotion_zone(colour);
         let pieces = (entered & !self.kind(Kind::King)).count_ones();
         let [_, bishops, rooks] = self.sliders();
@@ -44,10 +45,16 @@ impl Position {
     }
 
     /// What the side to move would get by declaring now; `None` if it may not declare.
+    #[inline]
     pub fn declaration(&self, rule: DeclarationRule) -> Option<Outcome> {
+        let has_entered = self.king(self.turn())?.seen_by(self.turn()).rank() <= 3;
+        if has_entered { self.judge_entry(rule) } else { None }
+    }
+
+    fn judge_entry(&self, rule: DeclarationRule) -> Option<Outcome> {
         let us = self.turn();
         let entry = self.entry(us);
-        if !entry.king_has_entered || entry.pieces < PIECES_NEEDED || self.is_check() {
+        if entry.pieces < PIECES_NEEDED || self.is_check() {
             return None;
         }
         match rule {

@@ -1,6 +1,6 @@
 //! Whether one move is legal, and why not.
 
-use crate::attacks::{attacks, steps};
+use crate::attacks::{between, open_reach, steps};
 use crate::bitboard::{bit, dead_ends, pawn_files, promotion_zone};
 use crate::{Action, Kind, Move, Piece, Position, Square};
 
@@ -62,7 +62,8 @@ impl Position {
         let us = self.turn();
         let own = self.piece_on(from).filter(|piece| piece.colour == us);
         let piece @ Piece { kind, .. } = own.ok_or(Foul::NoPiece(from))?;
-        require(attacks(piece, from, self.occupied()) & bit(to) != 0, Foul::OutOfReach(kind))?;
+        let is_clear = between(from, to) & self.occupied() == 0;
+        require(open_reach(piece.code(), from) & bit(to) != 0 && is_clear, Foul::OutOfReach(kind))?;
         require(self.side(us) & bit(to) == 0, Foul::Occupied(to))?;
         if promotes {
             let touches_zone = promotion_zone(us) & (bit(from) | bit(to)) != 0;
@@ -101,7 +102,7 @@ impl Position {
             // No drop answers a check from the next square, so this goes no deeper.
             let mut after = self.clone();
             after.make(Action::Drop { kind: Kind::Pawn, to });
-            after.legal_moves().is_empty()
+            !after.can_move(true)
         }
     }
 }

@@ -15,25 +15,33 @@
 //! ```
 
 mod attacks;
-mod bitboard;
+pub mod bitboard;
 mod declaration;
 pub mod dlshogi;
 pub mod files;
+mod flaws;
 mod game;
+mod hand;
 mod legality;
+mod mate;
 mod movegen;
 mod moves;
 mod packed;
 mod piece;
 mod position;
 pub mod record;
+mod screening;
 mod setup;
 mod sfen;
 mod square;
+mod svg;
 mod usi;
+mod zobrist;
 
-pub use declaration::DeclarationRule;
-pub use game::Game;
+pub use declaration::{DeclarationRule, Entry};
+pub use flaws::Flaw;
+pub use game::{Game, Repetition};
+pub use hand::{Hand, HandError};
 pub use kifune_core::{ByColour, Colour, Outcome};
 pub use legality::{Foul, IllegalMove};
 pub use movegen::MoveList;
@@ -44,4 +52,5 @@ pub use position::{Position, PositionError};
 pub use setup::Setup;
 pub use sfen::SfenError;
 pub use square::Square;
+pub use svg::Style;
 pub use usi::CommandError;

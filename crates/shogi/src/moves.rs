@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Kind, Square};
+use crate::{Kind, Setup, Square};
 
 const DROP: u16 = 1 << 14;
 const PROMOTION: u16 = 1 << 15;
@@ -62,6 +62,54 @@ impl Move {
         }
     }
 
+    /// For a move that is known to be one.
+    #[inline]
+    pub(crate) fn trusted_action(self) -> Action {
+        let (origin, to) = ((self.0 >> 7 & 127) as u8, Square((self.0 & 127) as u8));
+        match self.is_drop() {
+            true => Action::Drop { kind: Kind::ALL[usize::from(origin.wrapping_sub(1) % 8)], to },
+            false => Action::Board { from: Square(origin), to, promotes: self.is_promotion() },
+        }
+    }
+
+    /// The same move between other squares. A placeholder stays as it is.
+    #[inline]
+    pub fn map(self, image: impl Fn(Square) -> Square) -> Move {
+        match self.action() {
+            Some(Action::Board { from, to, promotes }) => {
+                Move::board(image(from), image(to), promotes)
+            }
+            Some(Action::Drop { kind, to }) => Move::drop(kind, image(to)),
+            None => self,
+        }
+    }
+
+    /// Of a well-formed move.
+    #[inline]
+    pub fn is_drop(self) -> bool {
+        self.0 & DROP != 0
+    }
+
+    /// Of a well-formed move.
+    #[inline]
+    pub fn is_promotion(self) -> bool {
+        self.0 & PROMOTION != 0
+    }
+
+    /// The [`Piece::code`](crate::Piece::code) of its piece once it is made, for a move that is
+    /// legal in `setup`.
+    #[inline]
+    pub fn placed(self, setup: &Setup) -> u8 {
+        let origin = self.0 >> 7 & 127;
+        let moved = setup.codes[usize::from(origin).min(80)] + 8 * u8::from(self.is_promotion());
+        if self.is_drop() { origin as u8 | (setup.turn as u8) << 4 } else { moved }
+    }
+
+    /// `none`, `null`, `resign`, `win` and `end`.
+    pub fn placeholders() -> impl Iterator<Item = Move> {
+        (0..PLACEHOLDERS.len() as u16).map(|number| Move(number * PLACEHOLDER_STEP))
+    }
+
     /// One of `none`, `null`, `resign`, `win` and `end`.
     #[inline]
     pub fn is_placeholder(self) -> bool {
@@ -83,29 +131,32 @@ impl Move {
     /// `None` if the bits mean nothing.
     #[inline]
     pub fn to_apery(self) -> Option<u16> {
-        match self.action() {
-            Some(Action::Board { promotes: true, .. }) => {
-                Some(self.0 ^ PROMOTION | APERY_PROMOTION)
-            }
-            Some(Action::Board { .. }) => Some(self.0),
-            Some(Action::Drop { .. }) => Some((self.0 ^ DROP) + (APERY_HAND << 7)),
-            None => self.is_placeholder().then_some(self.0),
-        }
+        (self.action().is_some() || self.is_placeholder()).then(|| self.apery_code())
+    }
+
+    /// Of a well-formed move.
+    #[inline]
+    pub fn apery_code(self) -> u16 {
+        let hand = if self.is_drop() { APERY_HAND << 7 } else { 0 };
+        (self.0 % DROP + hand) | if self.is_promotion() { APERY_PROMOTION } else { 0 }
     }
 }
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.action() {
+        let name = |square: Square| [b'0' + square.file(), b'a' - 1 + square.rank()];
+        let (start, to, length) = match self.action() {
             Some(Action::Board { from, to, promotes }) => {
-                write!(f, "{from}{to}{}", if promotes { "+" } else { "" })
+                (name(from), to, 4 + usize::from(promotes))
             }
-            Some(Action::Drop { kind, to }) => write!(f, "{}*{to}", kind.letter()),
+            Some(Action::Drop { kind, to }) => ([kind.letter() as u8, b'*'], to, 4),
             None if self.is_placeholder() => {
-                f.write_str(PLACEHOLDERS[usize::from(self.0 / PLACEHOLDER_STEP)])
+                return f.write_str(PLACEHOLDERS[usize::from(self.0 / PLACEHOLDER_STEP)]);
             }
-            None => write!(f, "{:#06x}", self.0),
-        }
+            None => return write!(f, "{:#06x}", self.0),
+        };
+        let bytes = [start[0], start[1], name(to)[0], name(to)[1], b'+'];
+        f.write_str(str::from_utf8(&bytes[..length]).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -122,14 +173,15 @@ pub struct UsiError(String);
 impl FromStr for Move {
     type Err = UsiError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Move, UsiError> {
         parse_usi(text).ok_or_else(|| UsiError(text.chars().take(20).collect()))
     }
 }
 
+#[inline]
 fn parse_usi(text: &str) -> Option<Move> {
-    let square =
-        |file: u8, rank: u8| Square::new(file.wrapping_sub(b'0'), rank.wrapping_sub(b'a' - 1));
+    let square = Square::from_usi;
     let mv = match *text.as_bytes() {
         [letter, b'*', file, rank] => {
             Move::drop(Kind::from_letter(letter.into())?, square(file, rank)?)

@@ -59,7 +59,7 @@ impl Kind {
     }
 
     /// How many a set has, promoted or not.
-    pub(crate) const fn in_set(self) -> u8 {
+    pub const fn in_set(self) -> u8 {
         match self.unpromoted() {
             Pawn => 18,
             Bishop | Rook | King => 2,
@@ -72,8 +72,19 @@ impl Kind {
         b"PLNSBRGK"[self.unpromoted() as usize - 1].into()
     }
 
+    #[inline]
     pub(crate) fn from_letter(letter: char) -> Option<Kind> {
-        Kind::ALL[..8].iter().copied().find(|kind| kind.letter() == letter)
+        Some(match letter {
+            'P' => Pawn,
+            'L' => Lance,
+            'N' => Knight,
+            'S' => Silver,
+            'B' => Bishop,
+            'R' => Rook,
+            'G' => Gold,
+            'K' => King,
+            _ => return None,
+        })
     }
 }
 
@@ -99,12 +110,41 @@ impl Piece {
     }
 
     #[inline]
-    pub(crate) const fn from_code(code: u8) -> Option<Piece> {
+    pub const fn from_code(code: u8) -> Option<Piece> {
         let colour = if code < 16 { Colour::Black } else { Colour::White };
         match Kind::from_number(code & 15) {
             Some(kind) => Some(Piece { colour, kind }),
             None => None,
         }
+    }
+}
+
+impl Piece {
+    /// From USI's `P`, `p` or `+p`: capitals are Black's.
+    #[inline]
+    pub fn from_usi(text: &str) -> Option<Piece> {
+        match *text.as_bytes() {
+            [letter] => Piece::from_letter(letter.into()),
+            [b'+', letter] => Piece::from_letter(letter.into())?.promoted(),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn from_letter(letter: char) -> Option<Piece> {
+        let colour = if letter.is_ascii_uppercase() { Colour::Black } else { Colour::White };
+        Some(Piece { colour, kind: Kind::from_letter(letter.to_ascii_uppercase())? })
+    }
+
+    #[inline]
+    pub fn promoted(self) -> Option<Piece> {
+        Some(Piece { kind: self.kind.promoted()?, ..self })
+    }
+
+    pub fn to_usi(self) -> String {
+        let sign = if self.kind == self.kind.unpromoted() { "" } else { "+" };
+        let text = format!("{sign}{}", self.kind.letter());
+        if self.colour == Colour::Black { text } else { text.to_lowercase() }
     }
 }
 

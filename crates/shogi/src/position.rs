@@ -1,7 +1,9 @@
+use std::sync::LazyLock;
+
 use kifune_core::{ByColour, Colour};
 
-use crate::attacks::{between, open_lines, steps};
-use crate::bitboard::{Bitboard, bit, dead_ends, doubled_file, squares};
+use crate::attacks::{attacks, between, open_reach, steps};
+use crate::bitboard::{Bitboard, advanced, bit, dead_ends, doubled_file, squares, toggle};
 use crate::setup::Codes;
 use crate::{Action, Kind, Piece, Setup, Square};
 
@@ -26,8 +28,9 @@ pub enum PositionError {
 pub struct Position {
     setup: Setup,
     /// By the kind's number.
-    kinds: [Bitboard; 15],
+    kinds: [Bitboard; 16],
     colours: ByColour<Bitboard>,
+    kings: ByColour<Option<Square>>,
 }
 
 /// The squares whose code has bit `place` set.
@@ -44,7 +47,13 @@ fn bit_plane(codes: &Codes, place: u32) -> Bitboard {
 
 impl Position {
     pub fn start() -> Position {
-        Position::index(Setup::start())
+        static START: LazyLock<Position> = LazyLock::new(|| Position::index(Setup::start()));
+        START.clone()
+    }
+
+    /// With the board turned half round, and the sides exchanged.
+    pub fn flipped(&self) -> Position {
+        Position::index(self.setup.flipped())
     }
 
     #[inline]
@@ -66,7 +75,7 @@ impl Position {
     }
 
     #[inline]
-    fn index(setup: Setup) -> Position {
+    pub(crate) fn index(setup: Setup) -> Position {
         let plane = |place| bit_plane(&setup.codes, place);
         let (planes, white) = ([plane(0), plane(1), plane(2), plane(3)], plane(4));
         let occupied = planes[0] | planes[1] | planes[2] | planes[3];
@@ -74,8 +83,11 @@ impl Position {
             [occupied & !(low | high), low & !high, high & !low, low & high]
         };
         let (low, high) = (pairs(planes[0], planes[1]), pairs(planes[2], planes[3]));
-        let kinds = std::array::from_fn(|number| low[number % 4] & high[number / 4]);
-        Position { setup, kinds, colours: ByColour::new(occupied ^ white, white) }
+        let kinds: [_; 16] = std::array::from_fn(|number| low[number % 4] & high[number / 4]);
+        let colours = ByColour::new(occupied ^ white, white);
+        let kings =
+            ByColour::from_fn(|side| squares(kinds[Kind::King as usize] & colours[side]).next());
+        Position { setup, kinds, colours, kings }
     }
 
     #[inline(always)]
@@ -128,9 +140,10 @@ impl Position {
 
     #[inline]
     pub fn king(&self, colour: Colour) -> Option<Square> {
-        squares(self.pieces(colour, Kind::King)).next()
+        self.kings[colour]
     }
 
+    #[inline]
     pub fn is_check(&self) -> bool {
         self.checkers(self.turn()) != 0
     }
@@ -154,28 +167,28 @@ impl Position {
     }
 
     #[inline]
-    pub(crate) fn occupied(&self) -> Bitboard {
+    pub fn occupied(&self) -> Bitboard {
         self.colours[Colour::Black] | self.colours[Colour::White]
     }
 
     #[inline]
-    pub(crate) fn side(&self, colour: Colour) -> Bitboard {
+    pub fn side(&self, colour: Colour) -> Bitboard {
         self.colours[colour]
     }
 
     #[inline]
-    pub(crate) fn kind(&self, kind: Kind) -> Bitboard {
+    pub fn kind(&self, kind: Kind) -> Bitboard {
         self.kinds[kind as usize]
     }
 
     #[inline]
-    pub(crate) fn pieces(&self, colour: Colour, kind: Kind) -> Bitboard {
+    pub fn pieces(&self, colour: Colour, kind: Kind) -> Bitboard {
         self.colours[colour] & self.kind(kind)
     }
 
     /// The lances, those that slide like bishops, and those that slide like rooks.
     #[inline]
-    pub(crate) fn sliders(&self) -> [Bitboard; 3] {
+    pub fn sliders(&self) -> [Bitboard; 3] {
         [
             self.kind(Kind::Lance),
             self.kind(Kind::Bishop) | self.kind(Kind::Horse),
@@ -186,21 +199,37 @@ impl Position {
     /// The sliders of `colour` that would attack `square` if nothing stood between.
     #[inline]
     pub(crate) fn snipers(&self, colour: Colour, square: Square) -> Bitboard {
-        let (lines, sliders) = (open_lines(!colour, square), self.sliders());
+        let line = |kind| open_reach(Piece { colour: !colour, kind }.code(), square);
+        let (lines, sliders) = ([Kind::Lance, Kind::Bishop, Kind::Rook].map(line), self.sliders());
         (lines[0] & sliders[0] | lines[1] & sliders[1] | lines[2] & sliders[2]) & self.side(colour)
     }
 
+    /// The pieces that move as golds do.
     #[inline]
-    pub(crate) fn attackers(&self, colour: Colour, square: Square, occupied: Bitboard) -> Bitboard {
+    pub fn golds(&self) -> Bitboard {
+        let promoted = &self.kinds[Kind::PromotedPawn as usize..=Kind::PromotedSilver as usize];
+        promoted.iter().fold(self.kind(Kind::Gold), |all, kind| all | kind)
+    }
+
+    /// What the pieces of this colour and kind attack.
+    #[inline]
+    pub fn attacks_by(&self, piece: Piece) -> Bitboard {
+        let pieces = self.pieces(piece.colour, piece.kind);
+        if piece.kind == Kind::Pawn {
+            return advanced(piece.colour, pieces);
+        }
+        squares(pieces).fold(0, |all, from| all | attacks(piece, from, self.occupied()))
+    }
+
+    /// The pieces of `colour` that attack `square`, if just the squares of `occupied` stop a slide.
+    #[inline]
+    pub fn attackers(&self, colour: Colour, square: Square, occupied: Bitboard) -> Bitboard {
         let reach = |kind| steps(Piece { colour: !colour, kind }.code(), square);
-        let golds = self.kinds[Kind::PromotedPawn as usize..=Kind::PromotedSilver as usize]
-            .iter()
-            .fold(self.kind(Kind::Gold), |all, kind| all | kind);
         let kings = self.kind(Kind::King) | self.kind(Kind::Horse) | self.kind(Kind::Dragon);
         let steppers = reach(Kind::Pawn) & self.kind(Kind::Pawn)
             | reach(Kind::Knight) & self.kind(Kind::Knight)
             | reach(Kind::Silver) & self.kind(Kind::Silver)
-            | reach(Kind::Gold) & golds
+            | reach(Kind::Gold) & self.golds()
             | reach(Kind::King) & kings;
         squares(self.snipers(colour, square))
             .filter(|&sniper| between(square, sniper) & occupied == 0)
@@ -218,12 +247,12 @@ impl Position {
     fn toggle(&mut self, square: Square, code: u8) {
         let colour = if code < 16 { Colour::Black } else { Colour::White };
         self.setup.codes[square.index()] ^= code;
-        self.kinds[usize::from(code % 16)] ^= bit(square);
-        self.colours[colour] ^= bit(square);
+        toggle(&mut self.kinds[usize::from(code % 16)], square);
+        toggle(&mut self.colours[colour], square);
     }
 
     /// Plays a move that is known to be legal. Returns the code of the piece taken.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn make(&mut self, action: Action) -> u8 {
         let colour = self.turn();
         let taken = self.setup.codes[action.to().index()];
@@ -236,6 +265,9 @@ impl Position {
                 let code = self.setup.codes[from.index()];
                 self.toggle(from, code);
                 self.toggle(to, code + 8 * u8::from(promotes));
+                if code % 16 == Kind::King as u8 {
+                    self.kings[colour] = Some(to);
+                }
             }
             Action::Drop { kind, to } => {
                 self.setup.hands[colour][kind as usize] -= 1;
@@ -247,7 +279,7 @@ impl Position {
         taken
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unmake(&mut self, action: Action, taken: u8) {
         let colour = !self.turn();
         let code = self.setup.codes[action.to().index()];
@@ -255,6 +287,9 @@ impl Position {
         match action {
             Action::Board { from, to, promotes } => {
                 self.toggle(from, code - 8 * u8::from(promotes));
+                if code % 16 == Kind::King as u8 {
+                    self.kings[colour] = Some(from);
+                }
                 if taken != 0 {
                     self.toggle(to, taken);
                     self.setup.hands[colour][usize::from(taken % 8)] -= 1;

@@ -1,6 +1,6 @@
 use kifune_core::{ByColour, Colour};
 
-use crate::{Kind, Piece, Square};
+use crate::{Hand, Kind, Piece, Square};
 
 /// Names in English and as KIF has them, and the squares that White starts without.
 const HANDICAPS: [(&str, &str, &[u8]); 24] = [
@@ -126,6 +126,31 @@ impl Setup {
     #[inline]
     pub fn in_hand(&self, colour: Colour, kind: Kind) -> u8 {
         self.hands[colour].get(kind as usize).copied().unwrap_or(0)
+    }
+
+    /// The [`Piece::code`] on each square.
+    #[inline]
+    pub fn codes(&self) -> &[u8] {
+        &self.codes[..81]
+    }
+
+    #[inline]
+    pub fn hand(&self, colour: Colour) -> Hand {
+        Hand(self.hands[colour])
+    }
+
+    #[inline]
+    pub fn set_hand(&mut self, colour: Colour, hand: Hand) {
+        self.hands[colour] = hand.0;
+    }
+
+    /// With the board turned half round, and the sides exchanged.
+    pub fn flipped(&self) -> Setup {
+        let hands = ByColour::from_fn(|colour| self.hands[!colour]);
+        let mut flipped = Setup { codes: self.codes, hands, turn: !self.turn, ply: self.ply };
+        flipped.codes[..81].reverse();
+        flipped.codes.iter_mut().for_each(|code| *code ^= 16 * u8::from(*code != 0));
+        flipped
     }
 
     /// Returns false, and does nothing, for a kind that no hand can hold.

@@ -1,11 +1,12 @@
 //! SFEN, the position notation of USI.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
+use arrayvec::{ArrayString, ArrayVec};
 use kifune_core::Colour;
 
-use crate::{Kind, Piece, Position, PositionError, Setup, Square};
+use crate::{Kind, Piece, Position, PositionError, Setup};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SfenError {
@@ -27,30 +28,57 @@ pub enum SfenError {
     Position(#[from] PositionError),
 }
 
-fn piece(letter: char) -> Option<Piece> {
-    let colour = if letter.is_ascii_uppercase() { Colour::Black } else { Colour::White };
-    Some(Piece { colour, kind: Kind::from_letter(letter.to_ascii_uppercase())? })
+/// By piece code.
+const LETTERS: &[u8; 32] = b" PLNSBRGKPLNSBR  plnsbrgkplnsbr ";
+
+/// By byte: the code of its unpromoted piece, and how many squares it stands for.
+static MEANINGS: [(u8, u8); 256] = {
+    let (mut table, mut index) = ([(0, 0); 256], 1);
+    while index <= 9 {
+        table[b'0' as usize + index] = (0, index as u8);
+        if index <= Kind::King as usize {
+            table[LETTERS[index] as usize] = (index as u8, 1);
+            table[LETTERS[16 + index] as usize] = (16 + index as u8, 1);
+        }
+        index += 1;
+    }
+    table
+};
+
+fn read_board(setup: &mut Setup, text: &str) -> Result<(), SfenError> {
+    let (mut bytes, mut rank, mut files) = (text.bytes().enumerate(), 1, 9u8);
+    while let Some((at, byte)) = bytes.next() {
+        let (mut code, mut width) = MEANINGS[usize::from(byte)];
+        if width == 0 {
+            if byte == b'/' && files == 0 && rank < 9 {
+                (rank, files) = (rank + 1, 9);
+                continue;
+            } else if byte == b'/' || files == 0 {
+                return Err(SfenError::RankLength(rank));
+            }
+            let letter = bytes.next().filter(|_| byte == b'+').map(|(_, letter)| letter);
+            let piece = letter.and_then(|letter| Piece::from_letter(letter.into())?.promoted());
+            let unknown = || SfenError::Piece(rank, text[at..].chars().next().unwrap_or_default());
+            (code, width) = (piece.ok_or_else(unknown)?.code(), 1);
+        }
+        files = files.checked_sub(width).ok_or(SfenError::RankLength(rank))?;
+        setup.codes[usize::from(9 * files + rank - 1)] = code;
+    }
+    if (rank, files) == (9, 0) { Ok(()) } else { Err(SfenError::RankLength(rank)) }
 }
 
-fn read_rank(setup: &mut Setup, rank: u8, text: &str) -> Result<(), SfenError> {
-    let mut file = 9u8;
-    let mut letters = text.chars();
-    while let Some(first) = letters.next() {
-        let mut width = 1;
-        if let '1'..='9' = first {
-            width = first as u8 - b'0';
-        } else {
-            let found = match first {
-                '+' => (letters.next().and_then(piece))
-                    .and_then(|plain| Some(Piece { kind: plain.kind.promoted()?, ..plain })),
-                _ => piece(first),
-            };
-            let square = Square::new(file, rank).ok_or(SfenError::RankLength(rank))?;
-            setup.set(square, Some(found.ok_or(SfenError::Piece(rank, first))?));
-        }
-        file = file.checked_sub(width).ok_or(SfenError::RankLength(rank))?;
-    }
-    if file == 0 { Ok(()) } else { Err(SfenError::RankLength(rank)) }
+/// As `split_whitespace`, but quick over ASCII.
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = text.trim_start();
+        let is_plain =
+            |part: &&[u8; 16]| part.iter().fold(true, |all, byte| all & byte.is_ascii_graphic());
+        let plain = 16 * text.as_bytes().as_chunks().0.iter().take_while(is_plain).count();
+        let end = text[plain..].find(char::is_whitespace).map_or(text.len(), |at| plain + at);
+        let word;
+        (word, text) = text.split_at(end);
+        (!word.is_empty()).then_some(word)
+    })
 }
 
 fn read_hands(setup: &mut Setup, text: &str) -> Result<(), SfenError> {
@@ -58,7 +86,7 @@ fn read_hands(setup: &mut Setup, text: &str) -> Result<(), SfenError> {
     for item in text.split_inclusive(|letter: char| !letter.is_ascii_digit()) {
         let digits = item.trim_end_matches(|letter: char| !letter.is_ascii_digit());
         let count = if digits.is_empty() { Some(1) } else { digits.parse().ok() };
-        let found = item.chars().next_back().and_then(piece).zip(count);
+        let found = item.chars().next_back().and_then(Piece::from_letter).zip(count);
         if !found.is_some_and(|(piece, count)| setup.add_to_hand(piece.colour, piece.kind, count)) {
             return Err(SfenError::Hands(place));
         }
@@ -68,25 +96,24 @@ fn read_hands(setup: &mut Setup, text: &str) -> Result<(), SfenError> {
 }
 
 /// Also takes `startpos`, and a leading `sfen`.
-impl FromStr for Position {
+impl FromStr for Setup {
     type Err = SfenError;
 
-    fn from_str(text: &str) -> Result<Position, SfenError> {
-        let parts: Vec<_> = text.trim_start_matches('\u{feff}').split_whitespace().collect();
-        let (board, turn, hands, ply) = match *parts.strip_prefix(&["sfen"]).unwrap_or(&parts) {
-            ["startpos"] => return Ok(Position::start()),
+    fn from_str(text: &str) -> Result<Setup, SfenError> {
+        let mut words = words(text.trim_start_matches('\u{feff}')).peekable();
+        words.next_if_eq(&"sfen");
+        let parts: ArrayVec<_, 5> = words.by_ref().take(5).collect();
+        let (board, turn, hands, ply) = match parts[..] {
+            ["startpos"] => return Ok(Position::start().setup().clone()),
             [board, turn, hands] => (board, turn, hands, "1"),
             [board, turn, hands, ply] => (board, turn, hands, ply),
-            ref other => return Err(SfenError::Parts(other.len())),
+            _ => return Err(SfenError::Parts(parts.len() + words.count())),
         };
-        let ranks = board.split('/').count();
-        if ranks != 9 {
-            return Err(SfenError::Ranks(ranks));
-        }
         let mut setup = Setup::empty();
-        for (rank, text) in (1..).zip(board.split('/')) {
-            read_rank(&mut setup, rank, text)?;
-        }
+        read_board(&mut setup, board).map_err(|error| match board.split('/').count() {
+            9 => error,
+            ranks => SfenError::Ranks(ranks),
+        })?;
         setup.turn = match turn {
             "b" => Colour::Black,
             "w" => Colour::White,
@@ -96,47 +123,63 @@ impl FromStr for Position {
             read_hands(&mut setup, hands)?;
         }
         setup.ply = ply.parse().map_err(|_| SfenError::Ply)?;
-        Ok(Position::new(setup)?)
+        Ok(setup)
     }
 }
 
-fn write_piece(f: &mut fmt::Formatter<'_>, Piece { colour, kind }: Piece) -> fmt::Result {
-    if kind != kind.unpromoted() {
-        f.write_char('+')?;
+impl FromStr for Position {
+    type Err = SfenError;
+
+    fn from_str(text: &str) -> Result<Position, SfenError> {
+        Ok(Position::new(text.parse()?)?)
     }
-    let letter = kind.letter();
-    f.write_char(if colour == Colour::Black { letter } else { letter.to_ascii_lowercase() })
+}
+
+impl Setup {
+    pub fn to_sfen(&self) -> ArrayString<256> {
+        // Each byte is written, and kept only if it is needed, since a branch would be mispredicted.
+        let (mut bytes, mut length) = ([0; 256], 0);
+        let mut put = |byte: u8, is_needed: bool| {
+            bytes[length % 256] = byte;
+            length += usize::from(is_needed);
+        };
+        for rank in 0..9 {
+            let mut gap = 0;
+            for file in (0..9).rev() {
+                let code = self.codes[9 * file + rank];
+                put(b'0' + gap, (gap > 0) & (code != 0));
+                put(b'+', code % 16 > Kind::King as u8);
+                put(LETTERS[usize::from(code % 32)], code != 0);
+                gap = (gap + 1) * u8::from(code == 0);
+            }
+            put(b'0' + gap, gap > 0);
+            put(if rank < 8 { b'/' } else { b' ' }, true);
+        }
+        put(b"bw"[self.turn as usize], true);
+        put(b' ', true);
+        put(b'-', self.hands == Default::default());
+        for colour in Colour::ALL {
+            for kind in Kind::IN_HAND.into_iter().rev() {
+                let count = self.in_hand(colour, kind);
+                put(b'0' + count / 100, count >= 100);
+                put(b'0' + count / 10 % 10, count >= 10);
+                put(b'0' + count % 10, count > 1);
+                put(LETTERS[usize::from(Piece { colour, kind }.code())], count > 0);
+            }
+        }
+        put(b' ', true);
+        for place in (0..=self.ply.checked_ilog10().unwrap_or(0)).rev() {
+            put(b'0' + (self.ply / 10u32.pow(place) % 10) as u8, true);
+        }
+        let mut text = ArrayString::from_byte_string(&bytes).unwrap_or_default();
+        text.truncate(length);
+        text
+    }
 }
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for rank in 0..9 {
-            let row: [_; 9] =
-                std::array::from_fn(|n| self.piece_on(Square(72 - 9 * n as u8 + rank)));
-            for run in row.chunk_by(|left, right| left.is_none() && right.is_none()) {
-                match run[0] {
-                    Some(piece) => write_piece(f, piece)?,
-                    None => f.write_char(char::from(b'0' + run.len() as u8))?,
-                }
-            }
-            f.write_char(if rank < 8 { '/' } else { ' ' })?;
-        }
-        f.write_str(if self.turn() == Colour::Black { "b " } else { "w " })?;
-        if self.setup().hands == Default::default() {
-            f.write_char('-')?;
-        }
-        for colour in Colour::ALL {
-            for kind in Kind::IN_HAND.into_iter().rev() {
-                let count = self.in_hand(colour, kind);
-                if count > 1 {
-                    write!(f, "{count}")?;
-                }
-                if count > 0 {
-                    write_piece(f, Piece { colour, kind })?;
-                }
-            }
-        }
-        write!(f, " {}", self.ply())
+        f.write_str(&self.setup().to_sfen())
     }
 }
 

@@ -38,6 +38,18 @@ impl Square {
         self.0 % 9 + 1
     }
 
+    /// From USI's `7g`, as a file's digit and a rank's letter.
+    #[inline]
+    pub fn from_usi(file: u8, rank: u8) -> Option<Square> {
+        Square::new(file.wrapping_sub(b'0'), rank.wrapping_sub(b'a' - 1))
+    }
+
+    /// With left and right exchanged.
+    #[inline]
+    pub fn mirrored(self) -> Square {
+        Square(72 - self.0 / 9 * 9 + self.0 % 9)
+    }
+
     /// The square with the board turned so that `colour` sits where Black does.
     #[inline]
     pub fn seen_by(self, colour: Colour) -> Square {

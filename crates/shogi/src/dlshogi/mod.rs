@@ -4,12 +4,14 @@
 //! first.
 
 mod batch;
+mod compact;
 mod expand;
 mod planes;
 
 use kifune_core::{Colour, Outcome};
 
 pub use batch::{BadRecord, Targets, read_rows, unpack_all, write_features};
+pub use compact::possible_labels;
 pub use expand::Value;
 pub use planes::{BOARD_PLANES, FeatureSet};
 
@@ -21,6 +23,7 @@ pub const LABELS: usize = 27 * 81;
 const EVAL_SCALE: f32 = 0.001_322_6;
 
 /// 81 times the kind of move, plus its destination as `turn` sees it. `None` if no piece moves so.
+#[inline]
 pub fn move_label(mv: Move, turn: Colour) -> Option<usize> {
     let action = mv.action()?;
     let to = action.to().seen_by(turn);

@@ -3,7 +3,7 @@
 use kifune_core::Colour;
 
 use crate::attacks::{bishop, lance, rook, steps};
-use crate::bitboard::{Bitboard, bit, squares};
+use crate::bitboard::{Bitboard, bit, flipped, squares};
 use crate::declaration::{PIECES_NEEDED, points_needed};
 use crate::{Kind, Position, Square};
 
@@ -43,7 +43,7 @@ impl FeatureSet {
 pub fn board_planes(position: &Position) -> [[Bitboard; SIDE_PLANES]; 2] {
     let turn = position.turn();
     let occupied = position.occupied();
-    let occupied = if turn == Colour::Black { occupied } else { occupied.reverse_bits() >> 47 };
+    let occupied = if turn == Colour::Black { occupied } else { flipped(occupied) };
     let kind_on = |square: Square| position.setup().codes[square.index()] % 16;
     let mut sides = [[0; SIDE_PLANES]; 2];
     for (seen_as, planes) in Colour::ALL.into_iter().zip(&mut sides) {

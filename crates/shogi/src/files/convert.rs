@@ -96,7 +96,7 @@ pub fn check(paths: &[PathBuf], options: &Options, progress: Progress) -> Result
 }
 
 /// To rows, or with no layout to hcpe3.
-fn translator(layout: Option<Layout>, selection: Selection) -> impl Work {
+pub(super) fn translator(layout: Option<Layout>, selection: Selection) -> impl Work {
     move |item: Item, output: &mut Vec<u8>, counts: &mut Counts| {
         translate(item, layout, selection, output, counts).map_err(|error| error.to_string())
     }
@@ -126,7 +126,7 @@ fn translate(
             &made
         }
         // Copied, to keep the candidates.
-        (Item::Game { bytes, playout }, None) => {
+        (Item::Game { bytes, playout, .. }, None) => {
             output.extend_from_slice(bytes);
             counts.positions = playout.samples().count() as u64;
             return Ok(());

@@ -61,16 +61,18 @@ fn search(folder: &Path, only: Option<Format>, output: Option<&Path>) -> Result<
     Ok(inputs)
 }
 
-/// The one layout of all the inputs, which the output's name must not contradict.
-pub fn common_layout(inputs: &[Input], output: &Path) -> Result<Layout, Error> {
+/// The one layout of all the inputs, or none for hcpe3. The output's name must not contradict it.
+pub fn common_layout(inputs: &[Input], output: &Path) -> Result<Option<Layout>, Error> {
     let first = inputs.first().ok_or(Error::NoInput)?;
     let wrong = |input: &Input, needed: String| Error::WrongFormat {
         path: input.path.clone(),
         found: input.format,
         needed,
     };
-    let Format::Rows(layout) = first.format else {
-        return Err(wrong(first, "hcpe or psv".into()));
+    let layout = match first.format {
+        Format::Rows(layout) => Some(layout),
+        Format::Hcpe3 => None,
+        Format::Text => return Err(wrong(first, "hcpe, psv or hcpe3".into())),
     };
     // Either kind of data is found under the name .bin.
     let named = Format::of(output).filter(|_| output.extension().is_none_or(|end| end != "bin"));

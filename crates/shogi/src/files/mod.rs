@@ -6,6 +6,7 @@
 mod convert;
 mod dedup;
 mod format;
+mod games;
 mod inputs;
 mod output;
 mod report;
@@ -20,6 +21,7 @@ use std::ops::ControlFlow;
 pub use convert::{Selection, check, convert, load};
 pub use dedup::dedup;
 pub use format::{Format, UnknownFormat};
+pub use games::{Games, load_games};
 pub use report::{Counts, Error, Place, Problem, Report};
 pub use shuffle::shuffle;
 pub use units::read_text;

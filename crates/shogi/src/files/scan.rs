@@ -19,7 +19,7 @@ const MOST_THREADS: usize = 256;
 /// A good record.
 pub enum Item<'a> {
     Row { bytes: &'a [u8], serial: u64, position: &'a Position, annotation: &'a Annotation },
-    Game { bytes: &'a [u8], playout: &'a Playout },
+    Game { bytes: &'a [u8], serial: u64, playout: &'a Playout },
     Record(&'a Record),
 }
 
@@ -129,8 +129,11 @@ impl<'a> UnitOutput<'a> {
                 let mut start = 0;
                 for (number, length) in lengths.iter().enumerate() {
                     let (bytes, place) = (&games[start..start + length], unit.place(number, start));
+                    let serial = unit.serial + start as u64;
                     match &Playout::read(bytes) {
-                        Ok(playout) => output.take(Item::Game { bytes, playout }, place, work),
+                        Ok(playout) => {
+                            output.take(Item::Game { bytes, serial, playout }, place, work)
+                        }
                         Err(error) => output.refuse(place, error),
                     }
                     start += length;

@@ -59,17 +59,18 @@ impl<'a> Spill<'a> {
     }
 
     /// Every push must come before the first read.
-    pub fn push(&mut self, bucket: usize, entry: &[u8]) -> Result<(), Error> {
+    pub fn push(&mut self, bucket: usize, mut entries: &[u8]) -> Result<(), Error> {
         let Bucket { blocks, tail } = &mut self.buckets[bucket];
         tail.reserve_exact(self.block_bytes - tail.len());
-        tail.extend_from_slice(entry);
-        if tail.len() == self.block_bytes {
+        while let Some(filling) = entries.split_off(..self.block_bytes - tail.len()) {
+            tail.extend_from_slice(filling);
             let file = self.file.get_mut().unwrap_or_else(PoisonError::into_inner);
             file.write_all(tail).map_err(Error::at(self.folder))?;
             tail.clear();
             blocks.push(self.blocks);
             self.blocks += 1;
         }
+        tail.extend_from_slice(entries);
         Ok(())
     }
 

@@ -20,7 +20,8 @@ pub struct Unit<'a> {
     pub index: u64,
     /// Where it starts in its file.
     pub byte: u64,
-    /// The number of its first row among the whole rows of all the inputs.
+    /// The number of its first row among the whole rows of all the inputs. For hcpe3, the number
+    /// of its first byte among those of all the whole games.
     pub serial: u64,
     pub content: Content,
 }
@@ -84,7 +85,9 @@ pub fn for_each<'a>(
                     let rows = (bytes.len() / layout.size()) as u64;
                     (index, serial) = (index + rows, serial + rows);
                 }
-                Content::Games(_, lengths) => index += lengths.len() as u64,
+                Content::Games(bytes, lengths) => {
+                    (index, serial) = (index + lengths.len() as u64, serial + bytes.len() as u64);
+                }
                 Content::Text | Content::Unreadable(_) => {}
             }
             visit(unit)
@@ -92,7 +95,7 @@ pub fn for_each<'a>(
         match input.format {
             Format::Text => emit(Content::Text)?,
             Format::Rows(layout) => cut_rows(input, layout, &mut emit)?,
-            Format::Hcpe3 => cut_games(&input.path, &mut emit)?,
+            Format::Hcpe3 => cut_games(input, &mut emit)?,
         }
     }
     Ok(())
@@ -120,8 +123,10 @@ fn cut_rows(input: &Input, layout: Layout, emit: Emit) -> Result<(), Error> {
     }
 }
 
-fn cut_games(path: &Path, emit: Emit) -> Result<(), Error> {
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(Error::at(path))?);
+fn cut_games(input: &Input, emit: Emit) -> Result<(), Error> {
+    let path = &input.path;
+    let file = File::open(path).map_err(Error::at(path))?;
+    let mut file = BufReader::with_capacity(1 << 16, file.take(input.bytes));
     let (mut bytes, mut lengths) = (Vec::new(), Vec::new());
     while !file.fill_buf().map_err(Error::at(path))?.is_empty() {
         let start = bytes.len();

@@ -11,9 +11,11 @@ use super::row::{OUTCOMES, outcome_number};
 use super::{Annotation, Layout, PackError, Packing};
 use crate::{Move, Position};
 
-const HEADER_BYTES: usize = 36;
+pub const HEADER_BYTES: usize = 36;
 const MOVE_BYTES: usize = 6;
-const CANDIDATE_BYTES: usize = 4;
+pub const CANDIDATE_BYTES: usize = 4;
+/// The least that a move with candidates takes.
+pub const SAMPLE_BYTES: usize = MOVE_BYTES + CANDIDATE_BYTES;
 /// No position with both kings has more legal moves.
 const MOST_CANDIDATES: usize = 593;
 
@@ -86,6 +88,47 @@ pub fn copy_game(input: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<Resul
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(Err(GameError::Cut)),
         other => other,
     }
+}
+
+/// The bytes of one move with its candidates, and where they start in their game.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub offset: usize,
+    pub bytes: &'a [u8],
+}
+
+impl Entry<'_> {
+    pub fn is_sample(self) -> bool {
+        self.bytes.len() > MOVE_BYTES
+    }
+
+    /// Each one's move code and visits.
+    pub fn candidates(self) -> impl Iterator<Item = (u16, u16)> {
+        self.bytes[MOVE_BYTES..].chunks(CANDIDATE_BYTES).map(|pair| (word(pair, 0), word(pair, 2)))
+    }
+
+    /// The same move, to be only replayed.
+    pub fn without_candidates(self) -> [u8; MOVE_BYTES] {
+        std::array::from_fn(|at| if at < 4 { self.bytes[at] } else { 0 })
+    }
+}
+
+/// The moves of the whole game that `bytes` start with.
+pub fn entries(bytes: &[u8]) -> impl Iterator<Item = Entry<'_>> {
+    (0..word(bytes, 32)).scan(HEADER_BYTES, |end, _| {
+        let offset = *end;
+        *end += MOVE_BYTES + usize::from(word(bytes, offset + 4)) * CANDIDATE_BYTES;
+        Some(Entry { offset, bytes: &bytes[offset..*end] })
+    })
+}
+
+/// Whole games that lie end to end, one by one.
+pub fn split(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        bytes.first()?;
+        let moves: usize = entries(bytes).map(|entry| entry.bytes.len()).sum();
+        bytes.split_off(..HEADER_BYTES + moves)
+    })
 }
 
 impl Playout {

@@ -171,12 +171,19 @@ struct Written {
 
 impl Written {
     fn parse(text: &str) -> Option<Written> {
-        let &[sign, a, b, file, rank, first, second] = text.as_bytes() else { return None };
-        let from = if [a, b] == *b"00" { None } else { Some(square(a, b)?) };
-        let (to, kind) = (square(file, rank)?, kind([first, second])?);
-        Some(Written { colour: colour(sign)?, from, to, kind })
+        let (&sign, rest) = text.as_bytes().split_first()?;
+        Written::parse_unsigned(colour(sign)?, rest)
     }
 
+    #[inline(always)]
+    fn parse_unsigned(colour: Colour, bytes: &[u8]) -> Option<Written> {
+        let &[a, b, file, rank, first, second] = bytes else { return None };
+        let from = if [a, b] == *b"00" { None } else { Some(square(a, b)?) };
+        let (to, kind) = (square(file, rank)?, kind([first, second])?);
+        Some(Written { colour, from, to, kind })
+    }
+
+    #[inline(always)]
     fn resolve(&self, position: &Position) -> Result<Move, String> {
         if self.colour != position.turn() {
             return Err(format!("it is {}'s turn", position.turn()));
@@ -190,6 +197,14 @@ impl Written {
             _ => Err(format!("there is no {} on {from}", self.kind)),
         }
     }
+}
+
+/// The move that `+7776FU` or `7776FU` means in `position`, where it may still be illegal.
+#[inline]
+pub fn read_csa_move(text: &str, position: &Position) -> Result<Move, String> {
+    (Written::parse_unsigned(position.turn(), text.as_bytes()).or_else(|| Written::parse(text)))
+        .ok_or_else(|| format!("{} is not a CSA move, such as +7776FU", quoted(text)))?
+        .resolve(position)
 }
 
 fn ending(word: &str) -> Option<(Ending, Verdict)> {

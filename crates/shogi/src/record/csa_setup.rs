@@ -5,16 +5,30 @@ use kifune_core::Colour;
 use super::text::quoted;
 use crate::{Kind, Piece, Position, Setup, Square};
 
-const NAMES: [&[u8; 2]; 14] = [
+pub const NAMES: [&[u8; 2]; 14] = [
     b"FU", b"KY", b"KE", b"GI", b"KA", b"HI", b"KI", b"OU", b"TO", b"NY", b"NK", b"NG", b"UM",
     b"RY",
 ];
 const ALL_ROWS: u16 = 0b11_1111_1110;
 
+#[inline]
 pub fn kind(name: [u8; 2]) -> Option<Kind> {
-    NAMES.iter().position(|known| **known == name).map(|index| Kind::ALL[index])
+    // No two names have the same hash, so one comparison is enough.
+    const fn hash([first, second]: [u8; 2]) -> usize {
+        (first as usize * 3 + second as usize) % 64
+    }
+    static KINDS: [Option<Kind>; 64] = {
+        let (mut kinds, mut index) = ([None; 64], 0);
+        while index < NAMES.len() {
+            assert!(kinds[hash(*NAMES[index])].replace(Kind::ALL[index]).is_none());
+            index += 1;
+        }
+        kinds
+    };
+    KINDS[hash(name)].filter(|&kind| *NAMES[kind as usize - 1] == name)
 }
 
+#[inline]
 pub fn square(file: u8, rank: u8) -> Option<Square> {
     Square::new(file.wrapping_sub(b'0'), rank.wrapping_sub(b'0'))
 }

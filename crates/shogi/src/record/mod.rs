@@ -18,10 +18,14 @@ mod japanese;
 mod kif;
 mod kif_line;
 mod text;
+mod writing;
 
 use kifune_core::{ByColour, Outcome, named};
 
+pub use csa::read_csa_move;
 pub use text::decode;
+pub(crate) use writing::kanji;
+pub use writing::{Ki2, csa_move};
 
 use crate::{Move, Position};
 

@@ -22,7 +22,7 @@ impl Folder {
         Folder(tempfile::tempdir().unwrap())
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
@@ -31,7 +31,7 @@ impl Folder {
         [self.path(name)]
     }
 
-    fn get(&self, name: &str) -> Vec<u8> {
+    pub fn get(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
 
@@ -60,7 +60,7 @@ pub fn check(paths: &[PathBuf]) -> Report {
 }
 
 /// The least memory, so that even a small file is spread over many buckets and blocks.
-fn cramped(threads: usize) -> Options {
+pub fn cramped(threads: usize) -> Options {
     Options { memory: 0, threads: NonZero::new(threads), overwrite: true, ..Options::default() }
 }
 

@@ -1,6 +1,8 @@
 mod corpus;
 mod features;
 mod files;
+mod games;
+mod hcpe3;
 mod mutations;
 mod packed;
 mod plain;

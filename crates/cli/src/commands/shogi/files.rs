@@ -93,7 +93,7 @@ impl Check {
     }
 }
 
-/// Put the records of hcpe or psv files in random order, however large they are
+/// Put the records of hcpe or psv files, or the games of hcpe3 files, in random order, however large they are
 #[derive(clap::Args)]
 pub struct Shuffle {
     #[command(flatten)]
@@ -119,7 +119,7 @@ impl Shuffle {
     }
 }
 
-/// Keep the first record of each position in hcpe or psv files, however large they are
+/// Keep the first record of each position in hcpe, psv or hcpe3 files, however large they are
 #[derive(clap::Args)]
 pub struct Dedup {
     #[command(flatten)]
