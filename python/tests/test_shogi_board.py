@@ -110,7 +110,7 @@ def test_the_board_answers_questions_about_the_rules():
     assert problem.hand_counts(Color.BLACK)["G"] == 1 and problem.is_legal_move("G*5b")
     problem.push_usi("G*5b")
     assert problem.is_in_check() and problem.is_mated()
-    assert problem.piece_on(problem.last_move().to_sq) == (Color.BLACK, core.PieceType.GOLD)
+    assert problem.piece_on(problem.last_move().to_sq) == core.Piece.from_usi("G")
     entered = Board("RB2K4/PPPPPPPP1/9/9/9/9/9/9/4k4 b RB 1")
     assert (entered.declaration(), entered.declaration(24)) == ("BLACK_WIN", "DRAW")
     assert Board().pop() is None
@@ -188,6 +188,28 @@ REFUSED = [
     (lambda b: b.to_hcpe(1 << 16, 0, 0), ValueError, "16-bit"),
     (lambda b: b.to_hcpe(None, 40_000, 0), OverflowError, "score must be from"),
     (lambda b: Board("4k4/9/9/9/9/9/9/9/9 b - 1").to_hcp(), ValueError, "black has no king"),
+    (lambda b: b.piece_on(core.Square.NONE), ValueError, "0 to 80, not 81"),
+    (lambda b: b.piece_on("7g"), TypeError, "'str'"),
+    (lambda b: b.king_square(2), ValueError, "0 for Black or 1 for White, not 2"),
+    (lambda b: b.attackers_to(0, 0), TypeError, "needed a Bitboard, not int"),
+    (lambda b: b.undo_move("7g7f"), ValueError, "not the last move"),
+    (lambda b: b.apply_csa("-8384FU"), ValueError, "black's turn"),
+    (lambda b: b.apply_csa("2726XX"), ValueError, "not a CSA move"),
+    (lambda b: b.apply_move32(Move32(int(Move.from_usi("2g2f")) | 5 << 16)), ValueError, "another"),
+    (lambda b: b.set_usi_position("startpos moves 7g7e"), ValueError, "move 1: 7g7e"),
+    (
+        lambda b: b.set_position_state(core.PositionState("P8/9/9/9/9/9/9/9/9 b -")),
+        ValueError,
+        "9a",
+    ),
+    (lambda b: b.set_hcp([0] * 31), ValueError, "32"),
+    (lambda b: b.hand(0).sub(1), ValueError, "0 to 31 pawns, not -1"),
+    (lambda b: b.to_svg(scale=float("nan")), ValueError, "above 0"),
+    (lambda b: b.piece_on(), TypeError, r"piece_on\(\) needs the argument 'square'"),
+    (lambda b: b.pop(1), TypeError, "up to 0 arguments, not 1"),
+    (lambda b: b.apply_move(mv="2g2f"), TypeError, "does not take the argument 'mv'"),
+    (lambda b: b.apply_move("2g2f", move="2g2f"), TypeError, "two values"),
+    (lambda b: Board(sfen=None, other=1), TypeError, "'other'"),
     (lambda b: b.perft(10_000), ValueError, "up to 20"),
 ]
 

@@ -2,8 +2,8 @@ import random
 
 import numpy as np
 import pytest
-from kifune.shogi import dlshogi, files, records
-from kifune.shogi.core import Board, Color, GameResult
+from kifune.shogi import dlshogi, files, policy, records
+from kifune.shogi.core import AperyMove, Board, Color, GameResult
 from kifune.shogi.numpy import HuffmanCodedPosAndEval, PackedSfenValue
 
 KIF = "先手：あ\n1 ７六歩(77)\n**評価値=50\n2 ３四歩(33) (0:03/0:00:03)\n**評価値=70\n3 投了\n変化：2手\n2 ８四歩(83)\n"
@@ -162,3 +162,54 @@ def test_a_position_with_no_eval_is_left_out_and_named(tmp_path):
     with pytest.warns(UserWarning, match="no eval left out: 1"):
         assert files.load(path)["eval"].tolist() == [30]
     assert files.load(path, require_eval=False)["eval"].tolist() == [30, 0]
+
+
+def test_single_items_are_taken_as_a_dataset_passes_them(rows):
+    batch, board = dlshogi.decode(rows), Board()
+    for index in range(0, len(rows), 7):
+        row = rows[index]
+        for part, whole in zip(dlshogi.decode(row), batch, strict=True):
+            assert np.array_equal(part, whole[index])
+        board.set_hcp(row)
+        label, code = batch.labels[index], row["bestMove16"]
+        assert dlshogi.move_label(row) == dlshogi.move_label(code, board.turn) == label
+        as_psv = np.frombuffer(board.to_psv(AperyMove(code)), PackedSfenValue)[0]
+        assert dlshogi.move_label(as_psv) == policy.move_label(as_psv["move"], board.turn) == label
+        assert np.array_equal(dlshogi.input_features(row)[0], batch.features1[index])
+    assert np.array_equal(dlshogi.decode([rows[5], rows[2]]).features1, batch.features1[[5, 2]])
+    with pytest.raises(TypeError, match="a move and a turn, or one hcpe or psv record, not str"):
+        dlshogi.move_label("7g7f")
+
+
+def test_make_input_features_fills_arrays_as_in_cshogi(rows):
+    board = Board()
+    board.set_hcp(rows[99])
+    for planes, dtype in [(57, np.float32), (119, np.uint8)]:
+        first, second = np.full((2, 62, 9, 9), 7, dtype), np.full((2, planes, 9, 9), 7, dtype)
+        dlshogi.make_input_features(board, first[1], second[1])
+        expected = dlshogi.input_features(board, entering_king=planes == 119)
+        assert np.array_equal(first[1], expected[0]) and np.array_equal(second[1], expected[1])
+        assert (first[0] == 7).all()
+    with pytest.raises(ValueError, match="features1 has shape"):
+        dlshogi.make_input_features(board, first, second[0])
+
+
+def test_hcpe3_is_loaded_shuffled_and_deduplicated(tmp_path):
+    def code(usi):
+        return int(AperyMove.from_usi(usi))
+
+    moves = [code("7g7f"), 50, 2, code("7g7f"), 30, code("2g2f"), 10, code("3c3d"), 0, 0]
+    moves += [code("8h2b+"), 70, 1, code("8h2b+"), 5]
+    source, unique, mixed = (tmp_path / f"{name}.hcpe3" for name in "abc")
+    source.write_bytes(2 * (Board().to_hcp() + np.array([3, 2 | 4, *moves], "<u2").tobytes()))
+    data = files.load(source, "hcpe3")
+    assert (len(data), data.game_indices.tolist()) == (4, [0, 0, 1, 1])
+    assert data.games[["moveNum", "result"]].tolist() == [(3, 6), (3, 6)]
+    assert np.array_equal(data.rows, files.load(source))
+    assert data.candidates[: data.offsets[1]]["visitNum"].tolist() == [30, 10]
+    assert data.policy(0)[[59, dlshogi.move_label("2g2f", 0)]].tolist() == [0.75, 0.25]
+    assert data.policy([3, 0]).argmax(1).tolist() == [982, 59]
+    assert data.policy(slice(None)).sum(1).tolist() == [1] * 4 and data.policy(-1)[982] == 1
+    assert files.dedup(source, unique).duplicates == 2
+    assert files.shuffle(source, mixed).positions == 4
+    assert 2 * unique.read_bytes() == mixed.read_bytes() == source.read_bytes()

@@ -18,7 +18,8 @@ mod words;
 
 use pyo3::prelude::*;
 
-#[pymodule]
+// The shogi classes rely on the GIL.
+#[pymodule(gil_used = true)]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("shogi", shogi::module(module.py())?)?;

@@ -1,10 +1,20 @@
 """Shogi boards and training data.
 
-`core` has the board and the moves, and `numpy` the dtypes of packed records; both use rsshogi's
-names. `records` reads KIF, KI2 and CSA, `files` works on whole files, and `dlshogi` makes a
-network's inputs and targets.
+`core`, `types`, `numpy`, `policy`, `initial_positions` and `svg` have the names of rsshogi's modules
+and of what is in them. `records` reads KIF, KI2 and CSA, `files` works on whole files, and `dlshogi`
+makes a network's inputs and targets.
 """
 
-from kifune.shogi import core, dlshogi, files, numpy, records, types
+from kifune.shogi import core, dlshogi, files, initial_positions, numpy, policy, records, svg, types
 
-__all__ = ["core", "dlshogi", "files", "numpy", "records", "types"]
+__all__ = [
+    "core",
+    "dlshogi",
+    "files",
+    "initial_positions",
+    "numpy",
+    "policy",
+    "records",
+    "svg",
+    "types",
+]

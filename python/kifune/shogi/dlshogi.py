@@ -1,12 +1,14 @@
-"""The inputs and targets of dlshogi's networks, for whole arrays at once."""
+"""The inputs and targets of dlshogi's networks, for one record or a whole array."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from kifune.shogi import _native
-from kifune.shogi._native import Board, move_label
+from kifune.shogi._native import Board, make_input_features, make_move_label
+from kifune.shogi._native import dlshogi_move_label as move_label
 
 __all__ = [
     "ENTERING_KING_FEATURES2_NUM",
@@ -16,6 +18,8 @@ __all__ = [
     "Batch",
     "decode",
     "input_features",
+    "make_input_features",
+    "make_move_label",
     "move_label",
 ]
 
@@ -25,10 +29,11 @@ ENTERING_KING_FEATURES2_NUM = 119
 MOVE_LABEL_COUNT = 2187
 
 _Features: TypeAlias = tuple[NDArray[Any], NDArray[Any]]
+_Records: TypeAlias = NDArray[np.void] | np.void | Sequence[np.void]
 
 
 class Batch(NamedTuple):
-    """One row for each record, seen by its side to move."""
+    """One row for each record, seen by its side to move. One record alone has no such axis."""
 
     features1: NDArray[Any]
     features2: NDArray[Any]
@@ -41,18 +46,19 @@ class Batch(NamedTuple):
 
 
 def decode(
-    records: NDArray[np.void],
+    records: _Records,
     *,
     out: _Features | None = None,
     dtype: DTypeLike = np.float32,
     entering_king: bool = False,
     threads: int = 1,
 ) -> Batch:
-    """Features and targets for an array of hcpe or psv records, with the GIL released.
+    """Features and targets of hcpe or psv records: an array, one item `data[i]`, or a list of items.
 
     `dtype` is float32 or uint8. `out` gives two arrays to fill instead of new ones, which is
     quicker. A bad record raises ValueError with its index, before anything is written.
     """
+    records = _as_array(records)
     out = _outputs(records, out, dtype, entering_king, threads)
     labels, results, values = _native.fill_features(records, out, True, entering_king, threads)
     shape = records.shape
@@ -60,7 +66,7 @@ def decode(
 
 
 def input_features(
-    positions: Board | NDArray[np.void],
+    positions: Board | _Records,
     *,
     out: _Features | None = None,
     dtype: DTypeLike = np.float32,
@@ -68,9 +74,16 @@ def input_features(
     threads: int = 1,
 ) -> _Features:
     """As `decode`, but only the features: of a board, or of any array with packed positions."""
-    out = _outputs(positions, out, dtype, entering_king, threads)
-    _native.fill_features(positions, out, False, entering_king, threads)
+    source = positions if isinstance(positions, Board) else _as_array(positions)
+    out = _outputs(source, out, dtype, entering_king, threads)
+    _native.fill_features(source, out, False, entering_king, threads)
     return out
+
+
+def _as_array(records: _Records) -> NDArray[np.void]:
+    if isinstance(records, np.ndarray | np.void | list | tuple):
+        return np.asarray(records)
+    raise TypeError(f"needed records from a NumPy array, not {type(records).__name__}")
 
 
 def _outputs(

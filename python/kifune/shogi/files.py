@@ -14,15 +14,21 @@ import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kifune.shogi import _native
-from kifune.shogi.numpy import HuffmanCodedPosAndEval, PackedSfenValue
+from kifune.shogi.hcpe3 import Hcpe3
+from kifune.shogi.numpy import (
+    Candidate,
+    HuffmanCodedPosAndEval,
+    HuffmanCodedPosAndEval3,
+    PackedSfenValue,
+)
 
-__all__ = ["Problem", "Report", "check", "convert", "dedup", "load", "shuffle"]
+__all__ = ["Hcpe3", "Problem", "Report", "check", "convert", "dedup", "load", "shuffle"]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Inputs: TypeAlias = _Path | Iterable[_Path]
@@ -117,9 +123,27 @@ def convert(
     return _report(**_native.convert(job, output, output_format))
 
 
+class _Loading(TypedDict, total=False):
+    input_format: str | None
+    unfinished_as_draw: bool
+    require_eval: bool
+    keep_repetitions: bool
+    skip_bad: bool
+    threads: int | None
+    progress: _Progress
+
+
+@overload
+def load(
+    inputs: _Inputs, output_format: Literal["hcpe", "psv"] = "hcpe", **options: Unpack[_Loading]
+) -> NDArray[np.void]: ...
+@overload
+def load(
+    inputs: _Inputs, output_format: Literal["hcpe3"], **options: Unpack[_Loading]
+) -> Hcpe3: ...
 def load(
     inputs: _Inputs,
-    output_format: Literal["hcpe", "psv"] = "hcpe",
+    output_format: Literal["hcpe", "psv", "hcpe3"] = "hcpe",
     *,
     input_format: str | None = None,
     unfinished_as_draw: bool = False,
@@ -128,26 +152,33 @@ def load(
     skip_bad: bool = False,
     threads: int | None = None,
     progress: _Progress = True,
-) -> NDArray[np.void]:
-    """As `convert`, but into an array. It warns of whatever it leaves out."""
+) -> NDArray[np.void] | Hcpe3:
+    """As `convert`, but into an array, or for hcpe3 several. It warns of whatever it leaves out."""
     job = _Job(inputs, input_format, threads, progress, skip_bad)
     job.unfinished_as_draw, job.require_eval = unfinished_as_draw, require_eval
     job.keep_repetitions = keep_repetitions
+    if output_format.lower() == "hcpe3":
+        (games, rows, game_indices, offsets, candidates), fields = _native.load_games(job)
+        _warn_of_omissions(job, _report(**fields))
+        games, rows = games.view(HuffmanCodedPosAndEval3), rows.view(HuffmanCodedPosAndEval)
+        return Hcpe3(games, rows, game_indices, offsets, candidates.view(Candidate))
     rows, fields = _native.load(job, output_format)
-    report = _report(**fields)
+    _warn_of_omissions(job, _report(**fields))
+    return rows.view(HuffmanCodedPosAndEval if output_format.lower() == "hcpe" else PackedSfenValue)
+
+
+def _warn_of_omissions(job: _Job, report: Report) -> None:
     if report.bad:
         message = f"bad records left out: {report.bad}; the first is {report.problems[0]}"
-        warnings.warn(message, stacklevel=2)
+        warnings.warn(message, stacklevel=3)
     left_out = {
-        "games with no result": 0 if unfinished_as_draw else report.unfinished,
-        "positions with no eval": report.without_eval if require_eval else 0,
+        "games with no result": 0 if job.unfinished_as_draw else report.unfinished,
+        "positions with no eval": report.without_eval if job.require_eval else 0,
         "moves into repeated, superior or inferior positions": report.repetitions,
     }
     for kind, count in left_out.items():
         if count:
-            warnings.warn(f"{kind} left out: {count}", stacklevel=2)
-    is_hcpe = output_format.lower() == "hcpe"
-    return rows.view(HuffmanCodedPosAndEval if is_hcpe else PackedSfenValue)
+            warnings.warn(f"{kind} left out: {count}", stacklevel=3)
 
 
 def check(
@@ -175,7 +206,7 @@ def shuffle(
     threads: int | None = None,
     progress: _Progress = True,
 ) -> Report:
-    """Write the records of hcpe or psv files in random order, however large they are.
+    """Write the records of hcpe or psv files, or the games of hcpe3, in random order.
 
     The same inputs, `seed` and `memory_mb` give the same order.
     """
@@ -194,6 +225,10 @@ def dedup(
     threads: int | None = None,
     progress: _Progress = True,
 ) -> Report:
-    """Write the first record of each position in hcpe or psv files, unchanged and in order."""
+    """Write the first record of each position in hcpe or psv files, unchanged and in order.
+
+    In hcpe3 a move from a position that has occurred loses its candidates, and a game that is left
+    with none is dropped.
+    """
     job = _Job(inputs, input_format, threads, progress, skip_bad, overwrite, memory_mb=memory_mb)
     return _report(**_native.dedup(job, output))

@@ -6,7 +6,14 @@ are. To join arrays of the two, `view` one as the other first: `np.concatenate` 
 
 import numpy as np
 
-__all__ = ["HuffmanCodedPos", "HuffmanCodedPosAndEval", "PackedSfen", "PackedSfenValue"]
+__all__ = [
+    "Candidate",
+    "HuffmanCodedPos",
+    "HuffmanCodedPosAndEval",
+    "HuffmanCodedPosAndEval3",
+    "PackedSfen",
+    "PackedSfenValue",
+]
 
 HuffmanCodedPos: np.dtype[np.void] = np.dtype([("hcp", "u1", (32,))])
 HuffmanCodedPosAndEval: np.dtype[np.void] = np.dtype(
@@ -18,6 +25,12 @@ HuffmanCodedPosAndEval: np.dtype[np.void] = np.dtype(
         ("dummy", "u1"),
     ]
 )
+# How a game begins in hcpe3, with dlshogi's names.
+HuffmanCodedPosAndEval3: np.dtype[np.void] = np.dtype(
+    [("hcp", "u1", (32,)), ("moveNum", "<u2"), ("result", "u1"), ("opponent", "u1")]
+)
+# A move that a search visited: hcpe3's two fields, and its policy label.
+Candidate: np.dtype[np.void] = np.dtype([("move16", "u2"), ("visitNum", "u2"), ("label", "i2")])
 PackedSfen: np.dtype[np.void] = np.dtype([("sfen", "u1", (32,))])
 PackedSfenValue: np.dtype[np.void] = np.dtype(
     [

@@ -1,41 +1,29 @@
-"""Sides, piece types and results. The native module finds the members by their order."""
+"""Sides, pieces, squares, sets of squares, hands and results."""
 
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 
-__all__ = ["Color", "GameResult", "PieceType"]
+from kifune.shogi._native import (
+    Bitboard,
+    Color,
+    Hand,
+    MoveType,
+    Piece,
+    PieceType,
+    RepetitionState,
+    Square,
+)
 
-_USI_NAMES = ["", "P", "L", "N", "S", "B", "R", "G", "K", "+P", "+L", "+N", "+S", "+B", "+R"]
-
-
-class Color(IntEnum):
-    BLACK = 0
-    WHITE = 1
-
-
-class PieceType(IntEnum):
-    """Numbered as in cshogi and rsshogi."""
-
-    NO_PIECE_TYPE = 0
-    PAWN = 1
-    LANCE = 2
-    KNIGHT = 3
-    SILVER = 4
-    BISHOP = 5
-    ROOK = 6
-    GOLD = 7
-    KING = 8
-    PRO_PAWN = 9
-    PRO_LANCE = 10
-    PRO_KNIGHT = 11
-    PRO_SILVER = 12
-    HORSE = 13
-    DRAGON = 14
-
-    def to_usi(self) -> str:
-        return _USI_NAMES[self]
-
-    def __str__(self) -> str:
-        return self.to_usi()
+__all__ = [
+    "Bitboard",
+    "Color",
+    "GameResult",
+    "Hand",
+    "MoveType",
+    "Piece",
+    "PieceType",
+    "RepetitionState",
+    "Square",
+]
 
 
 class GameResult(StrEnum):

@@ -1,18 +1,18 @@
 //! One packed position or record, in a caller's bytes or array.
 //!
 //! The buffer protocol would spell out a structured dtype as text on every call, which costs several
-//! times the work itself. So this reads NumPy's own description of an array, and is the one place in
-//! the bindings with `unsafe`.
+//! times the work itself. So this reads NumPy's own description of an array, which takes
+//! `unsafe`.
 
-use kifune_shogi::{Layout, Packing};
+use kifune_shogi::{Annotation, Layout, Packing, Position};
 use numpy::npyffi::{_PyArray_GET_ITEM_DATA, NPY_ARRAY_WRITEABLE};
 use numpy::{PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyByteArray, PyBytes, PyMemoryView, PyType};
+use pyo3::types::{PyByteArray, PyBytes, PyList, PyMemoryView, PyTuple, PyType};
 
-use super::arguments::type_error;
+use super::binding::wrong_type;
 use super::dtypes::{Holds, holds};
 use super::value_error;
 
@@ -87,6 +87,17 @@ fn wrong_array(array: &Bound<PyUntypedArray>, content: Content) -> PyErr {
     ))
 }
 
+fn is_row(object: &Bound<PyAny>) -> PyResult<bool> {
+    static VOID: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    object.is_instance(VOID.import(object.py(), "numpy", "void")?)
+}
+
+/// A view, so that a write to `data[0]` reaches `data`.
+fn as_array<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    AS_ARRAY.import(object.py(), "numpy", "asarray")?.call1((object,))
+}
+
 /// Calls `access` while the object's memory is sure to stay where it is.
 #[inline]
 fn with_place<R>(
@@ -94,8 +105,6 @@ fn with_place<R>(
     content: Content,
     access: impl FnOnce(Place) -> R,
 ) -> PyResult<R> {
-    static VOID: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let py = object.py();
     let sized = |start: *mut u8, length: usize, is_writable| match length == content.size() {
         true => Ok(Place { start, is_writable }),
         false => Err(content.wrong_length(length)),
@@ -108,15 +117,11 @@ fn with_place<R>(
         place_in(array, content)?
     } else if let Ok(bytes) = object.cast::<PyByteArray>() {
         sized(bytes.data(), bytes.len(), true)?
-    } else if object.is_instance_of::<PyMemoryView>()
-        || object.is_instance(VOID.import(py, "numpy", "void")?)?
-    {
-        static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        // A view, so that a write to `data[0]` reaches `data`.
-        view = AS_ARRAY.import(py, "numpy", "asarray")?.call1((object,))?;
+    } else if object.is_instance_of::<PyMemoryView>() || is_row(object)? {
+        view = as_array(object)?;
         place_in(view.cast()?, content)?
     } else {
-        return Err(type_error("needed bytes, a bytearray or a NumPy array", object));
+        return Err(wrong_type("needed bytes, a bytearray or a NumPy array", object).into());
     };
     Ok(access(place))
 }
@@ -124,10 +129,26 @@ fn with_place<R>(
 #[inline]
 #[allow(unsafe_code)]
 pub fn read_position(object: &Bound<PyAny>, packing: Packing) -> PyResult<[u8; 32]> {
+    if object.is_exact_instance_of::<PyList>() || object.is_exact_instance_of::<PyTuple>() {
+        return object.extract();
+    }
     // SAFETY: the place holds the 32 bytes of a position, and bytes need no alignment.
     with_place(object, Content::Position(packing), |place| unsafe {
         place.start.cast::<[u8; 32]>().read()
     })
+}
+
+/// From `data[i]` or `data[i:i + 1]` of an hcpe or psv array.
+pub fn read_record(object: &Bound<PyAny>) -> PyResult<(Position, Annotation)> {
+    let view = if is_row(object)? { as_array(object)? } else { object.clone() };
+    if let Ok(array) = view.cast::<PyUntypedArray>()
+        && let Holds::Position { layout: Some(layout), .. } = holds(&array.dtype())
+        && array.len() == 1
+    {
+        let bytes = array.call_method0("tobytes")?;
+        return layout.read(bytes.extract()?).map_err(value_error);
+    }
+    Err(wrong_type("needed a move and a turn, or one hcpe or psv record", object).into())
 }
 
 /// Writes to `out` and returns nothing, or with no `out` returns the bytes.

@@ -39,14 +39,17 @@ pub fn holds(dtype: &Bound<PyArrayDescr>) -> Holds {
     if let Some(&(_, holds)) = seen().iter().find(|(known, _)| known.is(dtype)) {
         return holds;
     }
-    let holds = examine(dtype);
-    let mut seen = seen();
-    seen.push((dtype.clone().unbind(), holds));
-    let forgotten = (seen.len() > REMEMBERED).then(|| seen.remove(0));
-    // Freeing an object can run Python code, which must not find the lock held.
-    drop(seen);
-    drop(forgotten);
-    holds
+    // So that what is dropped here is freed at once, even in a call that pyo3 does not know of.
+    Python::attach(|_| {
+        let holds = examine(dtype);
+        let mut seen = seen();
+        seen.push((dtype.clone().unbind(), holds));
+        let forgotten = (seen.len() > REMEMBERED).then(|| seen.remove(0));
+        // Freeing an object can run Python code, which must not find the lock held.
+        drop(seen);
+        drop(forgotten);
+        holds
+    })
 }
 
 fn is_byte(dtype: &Bound<PyArrayDescr>) -> bool {

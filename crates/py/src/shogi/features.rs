@@ -10,7 +10,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use super::arguments::{any_move, colour, type_error};
+use super::binding::{Argument, Ref, instance, wrong_type};
 use super::board::Board;
 use super::dtypes::{Holds, holds};
 use super::value_error;
@@ -30,24 +30,21 @@ pub fn fill_features<'py>(
     threads: usize,
 ) -> PyResult<Option<TargetArrays<'py>>> {
     let py = source.py();
-    let (shape, positions, found) = match (source.cast::<Board>(), source.cast::<PyUntypedArray>())
-    {
-        (Ok(board), _) if !targets => {
-            (vec![], vec![board.try_borrow()?.position().clone()], vec![])
-        }
-        (_, Ok(array)) => {
-            let shape = array.shape().to_vec();
-            let (positions, found) = decode(array, targets, threads)?;
-            (shape, positions, found)
-        }
-        _ => return Err(type_error("needed a NumPy array of records", source)),
-    };
-    let set = if entering_king { FeatureSet::EnteringKing } else { FeatureSet::Standard };
-    if out[0].cast::<PyArrayDyn<u8>>().is_ok() {
-        fill::<u8>(&positions, &shape, set, &out, threads)?;
-    } else {
-        fill::<f32>(&positions, &shape, set, &out, threads)?;
-    }
+    let (shape, positions, found) =
+        match (instance::<Board>(source), source.cast::<PyUntypedArray>()) {
+            (Some(_), _) if !targets => (
+                vec![],
+                vec![Ref::<Board>::from_object(source)?.read()?.position().clone()],
+                vec![],
+            ),
+            (_, Ok(array)) => {
+                let shape = array.shape().to_vec();
+                let (positions, found) = decode(array, targets, threads)?;
+                (shape, positions, found)
+            }
+            _ => return Err(wrong_type("needed a NumPy array of records", source).into()),
+        };
+    fill_either(&positions, &shape, entering_king, &out, threads)?;
     Ok(targets.then(|| {
         let labels = found.iter().map(|row| row.label.map_or(-1, |label| label as i64));
         (
@@ -101,11 +98,13 @@ fn fill<T: Value + Element>(
     threads: usize,
 ) -> PyResult<()> {
     let borrow = |number: usize, planes: usize| {
-        let (name, needed) = (format!("out[{number}]"), [shape, &[planes, 9, 9]].concat());
-        let array = (out[number].cast::<PyArrayDyn<T>>())
-            .map_err(|_| PyTypeError::new_err("out must be two float32 or two uint8 arrays"))?;
-        if array.shape() != needed || array.len() != positions.len() * planes * 81 {
-            let found = array.shape();
+        let name = ["features1", "features2"][number];
+        let array = (out[number].cast::<PyArrayDyn<T>>()).map_err(|_| {
+            PyTypeError::new_err("the features must be two float32 or two uint8 arrays")
+        })?;
+        let fits = array.shape().strip_prefix(shape) == Some(&[planes, 9, 9]);
+        if !fits || array.len() != positions.len() * planes * 81 {
+            let (found, needed) = (array.shape(), [shape, &[planes, 9, 9]].concat());
             return Err(value_error(format_args!("{name} has shape {found:?}, not {needed:?}")));
         }
         if !array.is_c_contiguous() {
@@ -116,14 +115,40 @@ fn fill<T: Value + Element>(
     let (mut first, mut second) = (borrow(0, BOARD_PLANES)?, borrow(1, set.flag_planes())?);
     let first = first.as_slice_mut().map_err(value_error)?;
     let second = second.as_slice_mut().map_err(value_error)?;
-    out[0].py().detach(|| dlshogi::write_features(positions, set, first, second, threads));
+    let mut write = || dlshogi::write_features(positions, set, first, second, threads);
+    // One position is done sooner than the GIL would come back.
+    if positions.len() > 1 {
+        out[0].py().detach(write)
+    } else {
+        write()
+    }
     Ok(())
 }
 
-/// The policy label of a move by the side `turn`.
+/// Fills two float32 or uint8 arrays with a board's features, as cshogi's function of this name
+/// does. If `features2` has 119 planes, it gets those for an entering king too.
 #[pyfunction]
-pub fn move_label(r#move: &Bound<PyAny>, turn: i64) -> PyResult<usize> {
-    let mv = any_move(r#move)?;
-    dlshogi::move_label(mv, colour(turn)?)
-        .ok_or_else(|| value_error(format_args!("{mv} has no label")))
+pub fn make_input_features<'py>(
+    board: &Bound<'py, PyAny>,
+    features1: Bound<'py, PyAny>,
+    features2: Bound<'py, PyAny>,
+) -> PyResult<()> {
+    let position = Ref::<Board>::from_object(board)?.read()?.position().clone();
+    let planes = features2.cast::<PyUntypedArray>().ok().and_then(|array| array.shape().first());
+    let is_long = planes == Some(&FeatureSet::EnteringKing.flag_planes());
+    fill_either(&[position], &[], is_long, &[features1, features2], 1)
+}
+
+fn fill_either(
+    positions: &[Position],
+    shape: &[usize],
+    entering_king: bool,
+    out: &[Bound<PyAny>; 2],
+    threads: usize,
+) -> PyResult<()> {
+    let set = if entering_king { FeatureSet::EnteringKing } else { FeatureSet::Standard };
+    match out[0].cast::<PyUntypedArray>().is_ok_and(|array| array.dtype().itemsize() == 1) {
+        true => fill::<u8>(positions, shape, set, out, threads),
+        false => fill::<f32>(positions, shape, set, out, threads),
+    }
 }

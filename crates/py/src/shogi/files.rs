@@ -11,7 +11,7 @@ use kifune_shogi::files::{self, Error, Format, Options, Progress, Report, Select
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::{PyFileExistsError, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyTuple};
 
 use super::value_error;
 
@@ -135,12 +135,28 @@ pub fn load<'py>(
     to: &str,
 ) -> PyResult<(Bound<'py, PyArray1<u8>>, Fields<'py>)> {
     let Some(Format::Rows(layout)) = format(Some(to))? else {
-        return Err(value_error("an array can hold hcpe or psv"));
+        return Err(value_error("load gives hcpe, psv or hcpe3"));
     };
     let (rows, report) = job.run(py, |options, progress| {
         files::load(&job.inputs, layout, job.selection(), options, progress)
     })?;
     Ok((rows.into_pyarray(py), describe(py, report)?))
+}
+
+/// The columns of `kifune.shogi.files.Hcpe3`, and the report.
+#[pyfunction]
+pub fn load_games(py: Python<'_>, job: Job) -> PyResult<(Bound<'_, PyTuple>, Fields<'_>)> {
+    let (games, report) = job.run(py, |options, progress| {
+        files::load_games(&job.inputs, job.selection(), options, progress)
+    })?;
+    let columns = (
+        games.headers.into_pyarray(py),
+        games.rows.into_pyarray(py),
+        games.game_indices.into_pyarray(py),
+        games.offsets.into_pyarray(py),
+        games.candidates.into_flattened().into_pyarray(py),
+    );
+    Ok((columns.into_pyobject(py)?, describe(py, report)?))
 }
 
 #[pyfunction]

@@ -7,9 +7,11 @@ use kifune_shogi::{Colour, files};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use super::binding::{List, Output};
 use super::files::file_error;
-use super::moves::SharedMove;
-use super::{enums, value_error};
+use super::moves::Move;
+use super::shared::GameResult;
+use super::value_error;
 
 type Described<'py> = PyResult<Vec<Bound<'py, PyDict>>>;
 
@@ -47,13 +49,13 @@ fn describe_line<'py>(py: Python<'py>, line: &Line) -> PyResult<Bound<'py, PyDic
     let (fields, entries) = (PyDict::new(py), || line.moves.iter());
     fields.set_item("parent", line.parent)?;
     fields.set_item("depth", line.depth)?;
-    fields.set_item("moves", entries().map(|entry| SharedMove(entry.mv)).collect::<Vec<_>>())?;
+    fields.set_item("moves", List(entries().map(|entry| Move::from(entry.mv))).into_object(py)?)?;
     fields.set_item("evals", entries().map(|entry| entry.eval).collect::<Vec<_>>())?;
     fields.set_item("seconds", entries().map(|entry| entry.seconds).collect::<Vec<_>>())?;
     fields.set_item("comments", entries().map(|entry| &entry.comments).collect::<Vec<_>>())?;
     fields.set_item("opening_comments", &line.comments)?;
     fields.set_item("closing_comments", &line.closing_comments)?;
     fields.set_item("ending", line.ending.map(Ending::name))?;
-    fields.set_item("result", enums::game_result(py, line.outcome)?)?;
+    fields.set_item("result", line.outcome.map(GameResult).into_object(py)?)?;
     Ok(fields)
 }
