@@ -4,10 +4,12 @@
 //! single stone stops. A *three* is one legal move short of a four, and an *open three* one legal
 //! move short of an open four. Only shapes through the move count, and a foul makes nothing.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use kifune_core::named;
-use kifune_gomoku::{ByColour, Colour, Move, Outcome, Point, PointSet, Position, Rule, Setup};
+use kifune_gomoku::{Colour, Move, Outcome, Point, PointSet, Position, Rule, Size};
 
 named! {
     /// Why a move is worth playing, most pressing first.
@@ -126,18 +128,25 @@ fn shapes(position: &Position, point: Point, colour: Colour) -> Vec<Shape> {
     if restricted && position.foul(point).is_some() {
         return Vec::new();
     }
-    let after = restricted.then(|| with_black_stone(position, point)).flatten();
+    // Few moves make a three, and only those need this.
+    let after = LazyCell::new(|| restricted.then(|| with_black_stone(position, point)));
     let may_extend = |end: Point| after.as_ref().is_none_or(|after| extends_three(after, end));
     let lines = [(1, 0), (0, 1), (1, 1), (1, -1)].map(|d| Line::new(position, point, colour, d));
     lines.iter().filter_map(|line| line.shape(may_extend)).collect()
 }
 
-fn with_black_stone(position: &Position, point: Point) -> Option<Position> {
-    let mut stones = ByColour::new(vec![point], Vec::new());
-    position.stones().for_each(|(point, colour)| stones[colour].push(point));
-    let (rule, size, dead) = (position.rule(), position.size(), position.dead_points());
-    let setup = Setup { rule, size, stones, dead: dead.iter().collect(), to_move: Colour::Black };
-    Position::from_setup(&setup).ok()
+/// With Black to move again, unless the stone ends the game.
+fn with_black_stone(position: &Position, point: Point) -> Position {
+    let mut after = position.clone();
+    if after.to_move() == Colour::White {
+        // A second pass would end the game, so the first is taken back.
+        match after.moves().last() {
+            Some(Move::Pass) => drop(after.undo()),
+            _ => after.play(Move::Pass).expect("the game goes on"),
+        }
+    }
+    let _ = after.play(Move::Place(point)).and_then(|()| after.play(Move::Pass));
+    after
 }
 
 /// In renju, the move that turns Black's three into a four may be neither a foul nor a five.
@@ -151,7 +160,7 @@ fn extends_three(position: &Position, point: Point) -> bool {
 struct Line {
     rule: Rule,
     colour: Colour,
-    squares: Vec<(Point, Option<Colour>)>,
+    squares: ArrayVec<(Point, Option<Colour>), { Size::MAX.get() }>,
     /// The move's place in `squares`.
     centre: usize,
 }
@@ -165,7 +174,7 @@ impl Line {
                 .take_while(|&point| !dead.contains(point))
                 .map(|point| (point, position.stone(point)))
         };
-        let mut squares: Vec<_> = ray(-1).collect();
+        let mut squares: ArrayVec<_, _> = ray(-1).collect();
         squares.reverse();
         let centre = squares.len();
         squares.push((point, Some(colour)));
@@ -174,6 +183,11 @@ impl Line {
     }
 
     fn shape(&self, may_extend: impl Fn(Point) -> bool) -> Option<Shape> {
+        // Every shape has three stones that one five could hold.
+        let near = self.squares.iter().take(self.centre + 5).skip(self.centre.saturating_sub(4));
+        if near.filter(|square| square.1 == Some(self.colour)).count() < 3 {
+            return None;
+        }
         if let Some(stones) = self.five() {
             return Some(Shape { kind: Kind::Five, stones });
         }

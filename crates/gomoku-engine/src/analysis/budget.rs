@@ -1,6 +1,7 @@
 //! Searches and proofs that draw on one [`Budget`].
 
 use kifune_core::{Analysis, Budget, Limits, Line, Score, StopFlag};
+use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{Move, Outcome, Point, Position};
 
 use crate::solver::{Mode, Proof, Solver, Verdict};
@@ -78,6 +79,10 @@ impl Solver {
 }
 
 pub fn proof_line(position: &Position, proof: &Proof) -> Line<Move> {
-    let moves = proof.line(position).into_iter().map(Move::Place).collect();
+    proof_line_on(&mut Board::new(position), proof)
+}
+
+pub fn proof_line_on(board: &mut Board, proof: &Proof) -> Line<Move> {
+    let moves = proof.line_on(board).into_iter().map(Move::Place).collect();
     Line::known(moves, Score::win_in(proof.plies()))
 }

@@ -3,7 +3,7 @@ use kifune_gomoku::patterns::{Board, Threat};
 use kifune_gomoku::{ByColour, EquivalentMoves, Move, Point, PointSet, Position, Setup};
 
 use super::AnalysisError;
-use super::budget::{budget_for, proof_line, solver_share};
+use super::budget::{budget_for, proof_line, proof_line_on, solver_share};
 use crate::solver::replay::{holds, refitted};
 use crate::solver::{Mode, Proof, Solver, Verdict};
 use crate::{Engine, Request, SearchError};
@@ -140,7 +140,8 @@ impl DefenceSearch {
             let is_five = board.threat(point, board.to_move()) == Threat::Five;
             board.make(point);
             if !is_five && holds(&mut board, vcf) {
-                self.lose(point, &refitted(&mut board, vcf));
+                let proof = refitted(&mut board, vcf);
+                self.lose(point, proof_line_on(&mut board, &proof));
             }
             board.undo();
         }
@@ -151,7 +152,7 @@ impl DefenceSearch {
         limits.nodes = Some(limits.nodes.map_or(nodes, |left| left.min(nodes)));
         let after = self.after(point);
         match self.solver.solve_within(budget, &after, limits) {
-            Verdict::Win(proof) => self.lose(point, &proof),
+            Verdict::Win(proof) => self.lose(point, proof_line(&after, &proof)),
             Verdict::None => {
                 self.open.set(point, false);
                 self.no_vct.insert(point);
@@ -200,9 +201,9 @@ impl DefenceSearch {
         Ok(())
     }
 
-    fn lose(&mut self, point: Point, proof: &Proof) {
+    fn lose(&mut self, point: Point, refutation: Line<Move>) {
         self.open.set(point, false);
-        self.losing.push(proof_line(&self.after(point), proof).preceded(Move::Place(point)));
+        self.losing.push(refutation.preceded(Move::Place(point)));
     }
 
     fn after(&self, point: Point) -> Position {

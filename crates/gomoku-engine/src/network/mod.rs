@@ -169,12 +169,12 @@ impl Network {
     fn estimate(&self, position: &Position) -> (Score, Wdl, Vec<(Point, f64)>) {
         let board = Board::new(position);
         let mut evaluator = Evaluator::new(self, Kernel::best(), &board);
-        let legal = position.size().points().filter(|&point| position.is_legal(point));
-        let mut policy = evaluator.logits(&board, legal.collect());
+        let mut policy = evaluator.logits(&board, position.legal_points());
         policy.sort_by(|a, b| b.1.total_cmp(&a.1));
         let highest = policy.first().map_or(0.0, |entry| entry.1);
-        let total: f64 = policy.iter().map(|entry| libm::exp(entry.1 - highest)).sum();
-        policy.iter_mut().for_each(|entry| entry.1 = libm::exp(entry.1 - highest) / total);
+        policy.iter_mut().for_each(|entry| entry.1 = libm::exp(entry.1 - highest));
+        let total: f64 = policy.iter().map(|entry| entry.1).sum();
+        policy.iter_mut().for_each(|entry| entry.1 /= total);
         (evaluator.score(&board), evaluator.wdl(&board), policy)
     }
 

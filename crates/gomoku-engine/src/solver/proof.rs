@@ -82,13 +82,19 @@ impl Proof {
     /// The stoutest defence. It starts with the attack, and ends in the five after
     /// [`Proof::plies`], or a ply sooner in Black's foul. `position` is the one that was solved.
     pub fn line(&self, position: &Position) -> Vec<Point> {
-        let (mut board, mut line, mut proof) = (Board::new(position), Vec::new(), self.clone());
+        self.line_on(&mut Board::new(position))
+    }
+
+    /// As [`Proof::line`], on a board that it leaves as it was.
+    pub(crate) fn line_on(&self, board: &mut Board) -> Vec<Point> {
+        let (start, mut line, mut proof) = (board.ply(), Vec::new(), self.clone());
         loop {
             line.push(proof.attack());
             board.make(proof.attack());
-            let Some((reply, next)) = proof.longest_defence(&mut board) else {
+            let Some((reply, next)) = proof.longest_defence(board) else {
                 // Taking the threat's own point would be a reply, were it not forbidden.
                 line.extend(proof.threat().map(Proof::attack));
+                (start..board.ply()).for_each(|_| board.undo());
                 return line;
             };
             line.push(reply);

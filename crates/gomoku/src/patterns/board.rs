@@ -91,22 +91,44 @@ impl Board {
     pub fn new(position: &Position) -> Board {
         let mut board = Board::blank(position.rule(), position.size(), position.dead_points());
         for (point, colour) in position.stones() {
-            board.to_move = colour;
-            board.make(point);
-            board.ply = 0;
+            board.toggle_empty(point);
             board.first_stones[colour].insert(point);
+            board.summary.hash ^= stone_hash(point, colour);
+        }
+        // Unlike `make`, this looks each line up once, when all of its stones are in its key.
+        for colour in Colour::ALL {
+            board.first_stones[colour].iter().for_each(|point| board.add_to_keys(point, colour));
+        }
+        for point in board.empty.iter() {
+            let cell = Cell::new(board.table, board.cells[point.index()].keys, point);
+            board.cells[point.index()] = cell;
+            if at_least(cell.classes, Class::OpenThree) != 0 {
+                let threats = ByColour::from_fn(|colour| board.threat(point, colour));
+                board.summary.replace(point, ByColour::new(Threat::None, Threat::None), threats);
+            }
         }
         board.to_move = position.to_move();
         board
     }
 
+    fn add_to_keys(&mut self, point: Point, stone: Colour) {
+        let mut around = self.empty_neighbours(point);
+        while around != 0 {
+            let neighbour = self.neighbours[stone][around.trailing_zeros() as usize];
+            around &= around - 1;
+            let cell = &mut self.cells[shifted(point, neighbour.index_step).index()];
+            cell.keys[usize::from(neighbour.direction) % 4] += u32::from(neighbour.key_step);
+        }
+    }
+
+    /// Of its cells, only the keys are right.
     fn blank(rule: Rule, size: Size, dead: PointSet) -> Board {
         let table = LineTable::of(rule);
         let threat_tables = ByColour::from_fn(|colour| Threat::table(rule.restricts(colour)));
         let neighbours =
             ByColour::from_fn(|c| std::array::from_fn(|bit| Neighbour::new(table, c, bit)));
         let mut in_reach = Box::new([0; Point::SLOTS]);
-        let outside = blank_cell(table, [[0; 2]; 4], Point::from_index(0));
+        let outside = Cell::new(table, [table.empty_key(0, 0); 4], Point::from_index(0));
         let mut cells = Box::new([outside; Point::SLOTS]);
         for point in size.points() {
             let rooms = rooms(point, table.reach(), size, &dead);
@@ -114,7 +136,7 @@ impl Board {
                 let lane = ((1 << (behind + 1 + ahead)) - 1) << (MAX_REACH - behind);
                 in_reach[point.index()] |= (lane ^ 1 << MAX_REACH) << (direction * LANE);
             }
-            cells[point.index()] = blank_cell(table, rooms, point);
+            cells[point.index()].keys = rooms.map(|[behind, ahead]| table.empty_key(behind, ahead));
         }
         let mut board = Board {
             rule,
@@ -404,6 +426,22 @@ impl Board {
     }
 }
 
+impl Cell {
+    #[inline]
+    fn new(table: &LineTable, keys: [u32; 4], point: Point) -> Cell {
+        let lines = keys.map(|key| table.line(key));
+        let classes = ByColour::from_fn(|colour| {
+            lines.iter().rev().fold(0, |packed, line| packed << 4 | line.classes[colour] as u16)
+        });
+        Cell {
+            keys,
+            lines: lines.map(|line| line.id),
+            classes: u32::from(classes[Colour::Black]) | u32::from(classes[Colour::White]) << 16,
+            point,
+        }
+    }
+}
+
 impl Neighbour {
     fn new(table: &LineTable, stone: Colour, bit: usize) -> Neighbour {
         let (direction, offset) = (bit / LANE, (bit % LANE) as i32 - MAX_REACH as i32);
@@ -468,20 +506,6 @@ fn rooms(point: Point, reach: usize, size: Size, dead: &PointSet) -> [[usize; 2]
         squares.take_while(|&square| !dead.contains(square)).count()
     };
     DIRECTIONS.map(|(dx, dy)| [room(-dx, -dy), room(dx, dy)])
-}
-
-fn blank_cell(table: &LineTable, rooms: [[usize; 2]; 4], point: Point) -> Cell {
-    let keys = rooms.map(|[behind, ahead]| table.empty_key(behind, ahead));
-    let lines = keys.map(|key| table.line(key));
-    let classes = ByColour::from_fn(|colour| {
-        lines.iter().rev().fold(0, |packed, line| packed << 4 | line.classes[colour] as u16)
-    });
-    Cell {
-        keys,
-        lines: lines.map(|line| line.id),
-        classes: u32::from(classes[Colour::Black]) | u32::from(classes[Colour::White]) << 16,
-        point,
-    }
 }
 
 /// For each direction, the number of the line through `point` and the point's place along it.

@@ -126,6 +126,7 @@ impl LineTable {
     }
 
     /// The key of an empty line with this many squares behind and ahead of the point.
+    #[inline]
     pub(super) fn empty_key(&self, behind: usize, ahead: usize) -> u32 {
         (first_code(behind) * self.sides.len() + first_code(ahead)) as u32
     }
@@ -226,9 +227,11 @@ impl LineTable {
     }
 }
 
-/// The code of an empty side with `room` squares before the edge.
+/// The code of an empty side with `room` squares before the edge: (3^room - 1) / 2.
+#[inline]
 fn first_code(room: usize) -> usize {
-    (3usize.pow(room as u32) - 1) / 2
+    const CODES: [usize; MAX_REACH + 1] = [0, 1, 4, 13, 40, 121];
+    CODES[room]
 }
 
 fn decode_side(room: usize, code: usize) -> Side {
