@@ -6,12 +6,12 @@ import operator
 import secrets
 import threading
 import typing
-from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias, TypeVar, overload
 
 from ._answers import Analysis, Evaluation, Review
-from ._stones import StoneBoard
-from ._views import Proof, policy_array
+from ._stones import Move, Moves, StoneBoard, move_string, name_of
+from ._views import Proof
 
 FULL_STRENGTH = 100
 
@@ -40,13 +40,17 @@ def milliseconds(name: str, seconds: float | None) -> float | None:
     return None if seconds is None else 1000.0 * float(seconds)
 
 
+def seed_or_random(seed: int | None) -> int:
+    return secrets.randbits(64) if seed is None else whole("seed", seed, 0, 2**64 - 1)
+
+
 def player(clock: float | None, increment: float, level: int | str, seed: int | None) -> Json:
     """The fields of a search for a move to play."""
     return {
         "clock_ms": milliseconds("clock", clock),
         "increment_ms": milliseconds("increment", increment),
         "level": level if isinstance(level, str) else whole("level", level, 0, FULL_STRENGTH),
-        "seed": secrets.randbits(64) if seed is None else whole("seed", seed, 0, 2**64 - 1),
+        "seed": seed_or_random(seed),
     }
 
 
@@ -55,19 +59,41 @@ class BaseEngine:
     _board: type[StoneBoard[Any]]
     _nodes_name = "nodes"
 
-    def evaluate(self, board: StoneBoard[Any]) -> Evaluation:
-        """What the network makes of the position, without a search. `policy` is an array."""
-        found = self._native.evaluate(self._native_of(board))
-        return load(Evaluation, found | {"policy": policy_array(found["policy"], board.shape)})
+    @overload
+    def evaluate(self, board: StoneBoard[Any]) -> Evaluation: ...
+
+    @overload
+    def evaluate(self, board: Iterable[StoneBoard[Any]]) -> list[Evaluation]: ...
+
+    def evaluate(
+        self, board: StoneBoard[Any] | Iterable[StoneBoard[Any]]
+    ) -> Evaluation | list[Evaluation]:
+        """What the network makes of a position, or of each of many, without a search.
+
+        `policy` is an array.
+        """
+        if isinstance(board, StoneBoard | str) or not isinstance(board, Iterable):
+            return load(Evaluation, self._native.evaluate([self._native_of(board)])[0])
+        # Copies, since a generator may yield one board again and again as it plays on.
+        natives = [self._native_of(each).copy() for each in board]
+        return [load(Evaluation, found) for found in self._native.evaluate(natives)]
 
     def clear(self) -> None:
         """Forgets all earlier searches."""
         self._native.clear()
 
-    def _native_of(self, board: StoneBoard[Any]) -> object:
+    def _native_of(self, board: object) -> Any:
         if not isinstance(board, self._board):
             raise TypeError(f"expected a {self._board.__module__}.Board, not {board!r}")
         return board._native
+
+    def _name(self, board: StoneBoard[Any], move: Move) -> str:
+        self._native_of(board)
+        return name_of(move, board.move)
+
+    def _written(self, board: StoneBoard[Any], moves: Moves) -> str:
+        self._native_of(board)
+        return move_string(moves, board.move)
 
     def _ask(
         self,

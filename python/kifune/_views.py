@@ -1,6 +1,5 @@
 """The parts of an answer for which Python has a handier form than JSON's."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -42,13 +41,3 @@ class Proof:
         """How the win goes on after any legal reply."""
         name = name_of(reply).strip().lower()
         return self.replies.get(name[0] + name[1:].lstrip("0"), self.threat)
-
-
-def policy_array(shares: dict[str, float], shape: tuple[int, int]) -> Policy:
-    every_point = _zeros(shape) | shares
-    return np.fromiter(every_point.values(), np.float32, len(every_point)).reshape(shape)
-
-
-@functools.cache
-def _zeros(shape: tuple[int, int]) -> dict[str, float]:
-    return {name_of((row, column)): 0.0 for row, column in np.ndindex(shape)}

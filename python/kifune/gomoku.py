@@ -60,7 +60,9 @@ class Board(StoneBoard[GomokuBoard]):
     ) -> Self:
         """A set-up, with any number of stones of each colour."""
         board = cls.__new__(cls)
-        setup = (rule, str(size), move_string(black), move_string(white), to_move)
+        of_action = Board(rule=rule, size=size).move
+        stones = move_string(black, of_action), move_string(white, of_action)
+        setup = (rule, str(size), *stones, to_move)
         board._start(GomokuBoard, setup, "")
         return board
 
@@ -109,7 +111,7 @@ class OpeningState:
     @property
     def task(self) -> _Task | None:
         """What is due next, or None once the opening is over."""
-        return cast(_Task | None, self._read("task"))
+        return cast("_Task | None", self._read("task"))
 
     @property
     def seat(self) -> _Seat:
@@ -128,16 +130,16 @@ class OpeningState:
 
     @property
     def steps(self) -> list[str]:
-        return cast(list[str], self._read("steps"))
+        return cast("list[str]", self._read("steps"))
 
     @property
     def offers(self) -> list[str]:
-        return cast(list[str], self._read("offers"))
+        return cast("list[str]", self._read("offers"))
 
     @property
     def offer_count(self) -> int | None:
         """How many fifth moves Black must offer, once that is known."""
-        return cast(int | None, self._read("offer_count"))
+        return cast("int | None", self._read("offer_count"))
 
     def legal_steps(self) -> list[str]:
         return self._native.legal_steps()
@@ -223,7 +225,7 @@ class Engine(BaseEngine):
             progress,
             depth=count("depth", depth, 1000),
             lines=whole("lines", lines, 1),
-            exclude=move_string(exclude),
+            exclude=self._written(board, exclude),
             **player(clock, increment, level, seed),
         )
 
@@ -268,7 +270,9 @@ class Engine(BaseEngine):
         stop: Stop = None,
     ) -> WhyNot:
         """What happens after `move`, against the best move. The limits cover the whole question."""
-        return load(WhyNot, self._ask("why_not", board, (time, nodes, stop), point=name_of(move)))
+        return load(
+            WhyNot, self._ask("why_not", board, (time, nodes, stop), point=self._name(board, move))
+        )
 
     def defences(
         self,
@@ -280,7 +284,9 @@ class Engine(BaseEngine):
         stop: Stop = None,
     ) -> Defences:
         """The opponent's threat, and every move that is not found to lose by force."""
-        found = self._ask("defences", board, (time, nodes, stop), exclude=move_string(exclude))
+        found = self._ask(
+            "defences", board, (time, nodes, stop), exclude=self._written(board, exclude)
+        )
         return load(Defences, found)
 
     def fifth_moves(
@@ -295,7 +301,7 @@ class Engine(BaseEngine):
         progress: Callable[[Analysis], object] | None = None,
     ) -> Analysis:
         """With four stones down, the `count` best moves of which no two are symmetric."""
-        fields = {"lines": whole("count", count, 1), "exclude": move_string(exclude)}
+        fields = {"lines": whole("count", count, 1), "exclude": self._written(board, exclude)}
         return self._analyse("fifth_moves", board, (time, nodes, stop), progress, **fields)
 
     def balance(
@@ -312,7 +318,9 @@ class Engine(BaseEngine):
         """Lines whose first `stones` moves leave the game most even, the most even first."""
         fields = {"stones": whole("stones", stones, 1, 2), "lines": whole("lines", lines, 1)}
         limits = time, nodes, stop
-        return self._analyse("balance", board, limits, None, exclude=move_string(exclude), **fields)
+        return self._analyse(
+            "balance", board, limits, None, exclude=self._written(board, exclude), **fields
+        )
 
     def review(
         self,

@@ -20,7 +20,7 @@ from ._answers import (
 )
 from ._native import HexBoard, HexEngine
 from ._questions import FULL_STRENGTH, BaseEngine, Stop, count, load, player, whole
-from ._stones import Colour, Move, Moves, Reason, StoneBoard, move_string, name_of
+from ._stones import Colour, Move, Moves, Reason, StoneBoard, move_string
 
 __all__ = [
     "Analysis",
@@ -57,7 +57,9 @@ class Board(StoneBoard[HexBoard]):
     def from_stones(cls, black: Moves, white: Moves, to_move: Colour, *, size: _Size = 11) -> Self:
         """A set-up, with any number of stones of each colour."""
         board = cls.__new__(cls)
-        setup = (_shape(size), False, move_string(black), move_string(white), to_move)
+        of_action = Board(size=size).move
+        stones = move_string(black, of_action), move_string(white, of_action)
+        setup = (_shape(size), False, *stones, to_move)
         board._start(HexBoard, setup, "")
         return board
 
@@ -103,7 +105,7 @@ class Engine(BaseEngine):
         clock: float | None = None,
         increment: float = 0,
         iterations: int | None = None,
-        level: int = FULL_STRENGTH,
+        level: int | str = FULL_STRENGTH,
         seed: int | None = None,
         stop: Stop = None,
         progress: Callable[[Analysis], object] | None = None,
@@ -127,7 +129,7 @@ class Engine(BaseEngine):
         stop: Stop = None,
     ) -> WhyNot:
         """What happens after `move`, against the best move. The limits cover the whole question."""
-        found = self._ask("why_not", board, (time, iterations, stop), point=name_of(move))
+        found = self._ask("why_not", board, (time, iterations, stop), point=self._name(board, move))
         return load(WhyNot, found)
 
     def review(

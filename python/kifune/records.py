@@ -90,7 +90,7 @@ class Record:
 
     def board(self, *, swap: bool = False) -> _Board:
         """The end of the main line; see `Node.board`."""
-        return self.main_line()[-1].board(swap=swap)
+        return Node(self, self._native.main_line()[-1]).board(swap=swap)
 
     def __repr__(self) -> str:
         (rows, columns), nodes = self.shape, self._native.node_count() - 1
@@ -109,21 +109,21 @@ class Node:
     @property
     def move(self) -> str | None:
         """None for the root, and for a node that only sets up stones or holds notes."""
-        return cast(str | None, self._read("played"))
+        return cast("str | None", self._read("played"))
 
     @property
     def colour(self) -> Colour | None:
-        return cast(Colour | None, self._read("colour"))
+        return cast("Colour | None", self._read("colour"))
 
     @property
     def parent(self) -> "Node | None":
-        index = cast(int | None, self._read("parent"))
+        index = cast("int | None", self._read("parent"))
         return None if index is None else Node(self.record, index)
 
     @property
     def children(self) -> "list[Node]":
         """The first continues the main line."""
-        return [Node(self.record, index) for index in cast(list[int], self._read("children"))]
+        return [Node(self.record, index) for index in cast("list[int]", self._read("children"))]
 
     @property
     def comment(self) -> str:
@@ -135,7 +135,7 @@ class Node:
         return LinkedDict(self._labels, self._set_label)
 
     def _labels(self) -> dict[str, str]:
-        return dict(cast(list[tuple[str, str]], self._read("labels")))
+        return dict(cast("list[tuple[str, str]]", self._read("labels")))
 
     def _set_label(self, point: str, text: str | None) -> None:
         name = name_of(point).strip().lower()
@@ -152,7 +152,7 @@ class Node:
 
     def _properties(self) -> dict[str, list[str]]:
         properties: dict[str, list[str]] = {}
-        for name, values in cast(list[tuple[str, list[str]]], self._read("properties")):
+        for name, values in cast("list[tuple[str, list[str]]]", self._read("properties")):
             properties.setdefault(name, []).extend(values)
         return {
             name: LinkedList(values, partial(self._set_property, name))
@@ -166,7 +166,7 @@ class Node:
     @property
     def seconds(self) -> float | None:
         """The time that the move took."""
-        milliseconds = cast(int | None, self._read("milliseconds"))
+        milliseconds = cast("int | None", self._read("milliseconds"))
         return None if milliseconds is None else milliseconds / 1000
 
     def annotate(
@@ -270,7 +270,7 @@ def write(games: _Games, path: _Path, format: Format | None = None) -> dict[str,
     An existing file raises FileExistsError, and is never overwritten. The file appears whole or
     not at all.
     """
-    format = format or cast(Format | None, _native.format_of_path(path))
+    format = format or cast("Format | None", _native.format_of_path(path))
     if format is None:
         raise ValueError(f"the name {path} implies no format: give one, such as 'sgf'")
     written = dumps(games, format)

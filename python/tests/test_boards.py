@@ -64,7 +64,10 @@ def test_a_hex_win_has_its_chain():
         ("swap", ValueError, "swap"),
         ((-1, 0), ValueError, "row -1"),
         ((0.5, 1), TypeError, "row, column"),
-        (7, TypeError, "row, column"),
+        (7.0, TypeError, "row, column"),
+        (True, TypeError, "or an action"),
+        (-1, ValueError, "action -1 is not from 0 to"),
+        (226, ValueError, "action 226 is not from 0 to"),
     ],
 )
 def test_a_bad_move_is_explained_and_changes_nothing(game, move, kind, message):
@@ -87,3 +90,71 @@ def test_a_bad_board_is_explained():
     for message, make in cases.items():
         with pytest.raises(ValueError, match=message):
             make()
+
+
+@pytest.mark.parametrize("make", BOARDS.values(), ids=BOARDS)
+def test_every_form_of_a_move_plays_alike(make):
+    board, choose = make(), random.Random(2).choice
+    while board.outcome is None:
+        actions = board.legal_actions()
+        assert actions == np.flatnonzero(board.action_mask()).tolist()
+        assert [board.move(action) for action in actions] == board.legal_moves()
+        assert [board.action(move) for move in board.legal_moves()] == actions
+        own = board.stones() == {"black": 1, "white": 2}[board.to_move]
+        assert (board.observation()[:2] == [own, (board.stones() > 0) & ~own]).all()
+        action = choose(actions)
+        name = board.move(action)
+        forms = [np.int16(action), np.array(action), name, f" {name.upper()}"]
+        if action < board.legal_mask().size:
+            forms += [divmod(action, board.shape[1]), np.array(divmod(action, board.shape[1]))]
+        twins = [board.copy() for _ in forms]
+        board.push(action)
+        for twin, form in zip(twins, forms, strict=True):
+            assert twin != board
+            twin.push(form)
+            assert (twin, twin.moves) == (board, board.moves)
+
+
+def test_actions_serve_wherever_a_move_does():
+    board, engine = gomoku.Board([112, 0]), gomoku.Engine(hash_mb=1)
+    assert board.moves == ["h8", "a1"]
+    assert board == gomoku.Board.from_stones([112], np.array([0]), "black")
+    assert board.explain(113) == board.explain("i8")
+    assert engine.search(board, nodes=10, exclude=range(1, 224)).best == "o15"
+    assert engine.why_not(board, 224, nodes=10).line.move == "o15"
+    assert hex.Board([1, 9], size=3, swap=True).moves == ["b1", "swap-pieces"]
+    assert (board.action("pass"), board.move(225)) == (225, "pass")
+    with pytest.raises(TypeError, match="one .row, column. or two actions"):
+        engine.search(board, nodes=1, exclude=(7, 8))
+    with pytest.raises(ValueError, match="p1 is outside"):
+        board.action("p1")
+    with pytest.raises(ValueError, match="swap-sides has no action"):
+        hex.Board().action("swap-sides")
+
+
+def test_boards_are_equal_when_the_same_games_can_follow():
+    assert len({gomoku.Board("h8 a1 i8"), gomoku.Board("i8 a1 h8")}) == 1
+    assert len({hex.Board("a1 b1 c1", swap=True), hex.Board("c1 b1 a1")}) == 1
+    different = [
+        gomoku.Board("a1", size=11),
+        gomoku.Board("a1"),
+        gomoku.Board("a1", rule="standard"),
+        gomoku.Board("a1 pass"),
+        gomoku.Board("a1 pass pass"),
+        gomoku.Board.from_stones("a1", "", "black"),
+        gomoku.Board("a2"),
+        hex.Board("a1"),
+        hex.Board("a1", swap=True),
+        hex.Board("a1", size=(11, 12)),
+        "a1",
+    ]
+    assert [different.count(board) for board in different] == [1] * len(different)
+    assert len(set(different)) == len(different)
+
+
+def test_a_canonical_key_is_shared_by_images_alone():
+    assert gomoku.Board("h8 h9 i10").canonical_key == gomoku.Board("j7 i8 h8").canonical_key
+    assert gomoku.Board("h8 h9").canonical_key != gomoku.Board("h8 i9").canonical_key
+    keys = [hex.Board([action], size=(3, 4)).canonical_key for action in range(12)]
+    assert (keys, len(set(keys))) == (keys[::-1], 6)
+    assert hex.Board("a1", size=(3, 4), swap=True).canonical_key not in keys

@@ -92,13 +92,49 @@ def test_bad_arguments_are_named(game):
         engine.search(game.Board("a1 b1 a2 b2 a3 b3 a4 b4 a5", size=5))
 
 
+@pytest.mark.parametrize("game", [gomoku, hex])
+def test_many_boards_evaluate_as_each_does(game):
+    engine, board = game.Engine(), game.Board(size=5)
+
+    def as_it_grows():
+        for move in ("c3", "a1", "b4"):
+            board.push(move)
+            yield board
+
+    for ply, found in enumerate(engine.evaluate(as_it_grows()), 1):
+        alone = engine.evaluate(game.Board(board.moves[:ply], size=5))
+        assert (found.win_rate, found.policy.tolist()) == (alone.win_rate, alone.policy.tolist())
+    assert (ply, engine.evaluate([])) == (3, [])
+    with pytest.raises(TypeError, match="Board, not 'c3'"):
+        engine.evaluate([board, "c3"])
+
+
+def test_a_brief_search_is_the_same_on_any_thread():
+    def search():
+        heard = []
+        found = gomoku.Engine().search(gomoku.Board("h8 i9"), nodes=200, progress=heard.append)
+        return found.lines, heard[-1].lines
+
+    elsewhere = []
+    thread = threading.Thread(target=lambda: elsewhere.append(search()))
+    thread.start()
+    thread.join()
+    assert elsewhere == [search()]
+
+
+def test_a_finished_board_among_many_is_named():
+    with pytest.raises(ValueError, match="board 1: the game is over"):
+        hex.Engine().evaluate([hex.Board(size=2), hex.Board("a1 b1 a2", size=2)])
+
+
 def test_a_missing_network_is_named(tmp_path):
     with pytest.raises(ValueError, match="nowhere"):
         gomoku.Engine(network=tmp_path / "nowhere")
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/openings.md", "docs/bots.md"]
+    "page",
+    ["README.md", "docs/python.md", "docs/openings.md", "docs/bots.md", "docs/environments.md"],
 )
 def test_the_manuals_examples_run(page, capsys):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)

@@ -4,6 +4,7 @@ use kifune_core::Outcome;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use crate::view::Legal;
 use crate::{Element, Shape, View};
 
 /// A game's settings and its rules. The two players take turns, and no legal action loses at once.
@@ -49,13 +50,14 @@ pub struct Output<'a, T> {
 #[derive(Clone)]
 struct Slot<State> {
     state: State,
-    view: View,
+    legal: Legal,
     played: Vec<u16>,
     last_game: Vec<u16>,
 }
 
 pub struct Batch<G: Game> {
     game: G,
+    shape: Shape,
     start: G::State,
     slots: Vec<Slot<G::State>>,
     random: Pcg64Mcg,
@@ -65,9 +67,9 @@ impl<G: Game> Batch<G> {
     /// `seed` fixes [`Batch::random_actions`]. Nothing else is left to chance.
     pub fn new(game: G, boards: usize, seed: u64) -> Batch<G> {
         let start = game.start();
-        let view = game.view(&start);
-        let slots = vec![Slot { state: start, view, played: vec![], last_game: vec![] }; boards];
-        Batch { game, start, slots, random: Pcg64Mcg::seed_from_u64(seed) }
+        let View { shape, legal, .. } = game.view(&start);
+        let slots = vec![Slot { state: start, legal, played: vec![], last_game: vec![] }; boards];
+        Batch { game, shape, start, slots, random: Pcg64Mcg::seed_from_u64(seed) }
     }
 
     pub fn seed(&mut self, seed: u64) {
@@ -75,7 +77,7 @@ impl<G: Game> Batch<G> {
     }
 
     pub fn shape(&self) -> Shape {
-        self.game.view(&self.start).shape
+        self.shape
     }
 
     /// The actions of a board's game so far.
@@ -91,10 +93,10 @@ impl<G: Game> Batch<G> {
     pub fn reset<T: Element>(&mut self, output: &mut Output<T>) {
         let view = self.game.view(&self.start);
         for (board, slot) in self.slots.iter_mut().enumerate() {
-            (slot.state, slot.view) = (self.start, view.clone());
+            slot.state = self.start;
             slot.played.clear();
             slot.last_game.clear();
-            slot.write(board, None, output);
+            slot.show(&view, board, None, output);
         }
     }
 
@@ -119,23 +121,22 @@ impl<G: Game> Batch<G> {
                 std::mem::swap(&mut slot.played, &mut slot.last_game);
                 slot.played.clear();
             }
-            slot.view = self.game.view(&slot.state);
-            slot.write(board, outcome, output);
+            slot.show(&self.game.view(&slot.state), board, outcome, output);
         }
         Ok(())
     }
 
     /// A legal action for each board, each as likely as any other.
     pub fn random_actions(&mut self) -> Vec<i64> {
-        let (count, random) = (self.shape().actions() as u32, &mut self.random);
+        let (shape, random) = (self.shape, &mut self.random);
         // Most actions are legal for most of a game, so drawing again beats counting them.
-        let mut draw = |view: &View| loop {
-            let action = random.random_range(0..count);
-            if view.allows(action as usize) {
+        let mut draw = |legal: &Legal| loop {
+            let action = random.random_range(0..shape.actions() as u32);
+            if legal.contains(shape, action as usize) {
                 break i64::from(action);
             }
         };
-        self.slots.iter().map(|slot| draw(&slot.view)).collect()
+        self.slots.iter().map(|slot| draw(&slot.legal)).collect()
     }
 
     fn check(&self, actions: &[i64]) -> Result<(), StepError> {
@@ -143,11 +144,11 @@ impl<G: Game> Batch<G> {
             return Err(StepError::Count { boards: self.slots.len(), found: actions.len() });
         }
         for (board, (slot, &asked)) in self.slots.iter().zip(actions).enumerate() {
-            let last = slot.view.shape.area();
+            let last = self.shape.area();
             let Some(action) = usize::try_from(asked).ok().filter(|&action| action <= last) else {
                 return Err(StepError::NoSuchAction { board, action: asked, last });
             };
-            if !slot.view.allows(action) {
+            if !slot.legal.contains(self.shape, action) {
                 let cause = self.game.refusal(&slot.played, action);
                 return Err(StepError::Illegal { board, action, cause });
             }
@@ -158,10 +159,16 @@ impl<G: Game> Batch<G> {
 
 impl<State> Slot<State> {
     #[inline]
-    fn write<T: Element>(&self, board: usize, outcome: Option<Outcome>, output: &mut Output<T>) {
-        let shape = self.view.shape;
-        self.view.write_planes(part(output.observations, board, shape.observation_len()));
-        self.view.write_mask(part(output.masks, board, shape.actions()));
+    fn show<T: Element>(
+        &mut self,
+        view: &View,
+        board: usize,
+        outcome: Option<Outcome>,
+        output: &mut Output<T>,
+    ) {
+        self.legal = view.legal;
+        view.write_planes(part(output.observations, board, view.shape.observation_len()));
+        view.write_mask(part(output.masks, board, view.shape.actions()));
         output.players[board] = (self.played.len() % 2) as u8;
         output.rewards[board] = f32::from(matches!(outcome, Some(Outcome::Win(_))));
         output.done[board] = outcome.is_some();

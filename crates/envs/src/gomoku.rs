@@ -4,7 +4,7 @@
 
 use kifune_gomoku::{Bitboard, Move, MoveError, Outcome, Point, Position, Rule, Size};
 
-use crate::view::Plane;
+use crate::view::{Legal, Plane};
 use crate::{Game, Shape, View};
 
 impl From<Size> for Shape {
@@ -47,18 +47,18 @@ impl View {
     }
 
     /// For a game that is not over.
+    #[inline]
     pub fn of_bitboard(board: &Bitboard) -> View {
         let (mover, empty) = (board.to_move(), board.empty_points());
         let forbidden = board.forbidden_points(mover);
-        let legal: Plane = std::array::from_fn(|y| empty.row(y) & !forbidden.row(y));
+        let points: Plane = std::array::from_fn(|y| empty.row(y) & !forbidden.row(y));
         View {
             shape: board.size().into(),
             mover,
             own: std::array::from_fn(|y| board.stones(mover).row(y)),
             other: std::array::from_fn(|y| board.stones(!mover).row(y)),
             special: std::array::from_fn(|y| forbidden.row(y)),
-            legal,
-            allows_last_action: legal.iter().fold(0, |any, row| any | row) == 0,
+            legal: Legal { points, last_action: points.iter().fold(0, |any, row| any | row) == 0 },
         }
     }
 }

@@ -6,7 +6,7 @@
 use kifune_core::{ByColour, Colour, Outcome};
 use kifune_hex_rules::{Board, Cell, CellSet, Frame, Move, Position, Size};
 
-use crate::view::Plane;
+use crate::view::{Legal, Plane};
 use crate::{Game, Shape, View};
 
 impl From<Size> for Shape {
@@ -47,6 +47,7 @@ impl View {
     }
 
     /// For a game that is not over. `is_swap_open` is as [`Position::is_swap_open`].
+    #[inline]
     pub fn of_hex_board(frame: &Frame, board: &Board, mover: Colour, is_swap_open: bool) -> View {
         let plane = |cells: &CellSet| -> Plane {
             std::array::from_fn(|y| (cells.row(y + 1) & frame.inside.row(y + 1)) >> 1)
@@ -59,8 +60,10 @@ impl View {
             own,
             other,
             special: if is_swap_open { all } else { Plane::default() },
-            legal: std::array::from_fn(|y| all[y] & !own[y] & !other[y]),
-            allows_last_action: is_swap_open && mover == Colour::White,
+            legal: Legal {
+                points: std::array::from_fn(|y| all[y] & !own[y] & !other[y]),
+                last_action: is_swap_open && mover == Colour::White,
+            },
         }
     }
 }
@@ -137,11 +140,16 @@ impl Game for Hex {
         stones.insert(cell);
         state.is_swap_open &= mover == Colour::Black;
         state.to_move = !mover;
-        if !cell.neighbours().iter().fold(false, |any, &next| any | reached.contains(next)) {
+        let touches = |cells: &CellSet| {
+            (0..6).fold(false, |any, direction| any | cells.contains(cell.neighbour(direction)))
+        };
+        if !touches(reached) {
             return None;
         }
-        *reached = stones.reached_from(reached, size.height() + 2);
-        (!(*reached & self.frame.edges[mover][1]).is_empty()).then_some(Outcome::Win(mover))
+        // Only the stones that were not joined yet need a look.
+        let joined = (*stones - *reached).reached_from(&[cell].into_iter().collect(), cell.y() + 1);
+        *reached = *reached | joined;
+        (!(joined & self.frame.edges[mover][1]).is_empty()).then_some(Outcome::Win(mover))
     }
 
     fn refusal(&self, played: &[u16], action: usize) -> String {

@@ -40,7 +40,9 @@ impl Shape {
     /// The row and the column of an action that places a stone.
     #[inline]
     pub fn place(self, action: usize) -> Option<(usize, usize)> {
-        (action < self.area()).then(|| (action / self.columns, action % self.columns))
+        // A narrow division is the quicker one.
+        let (number, columns) = (action as u16, self.columns as u16);
+        (action < self.area()).then(|| ((number / columns).into(), (number % columns).into()))
     }
 }
 
@@ -81,15 +83,35 @@ pub struct View {
     pub(crate) own: Plane,
     pub(crate) other: Plane,
     pub(crate) special: Plane,
-    pub(crate) legal: Plane,
-    pub(crate) allows_last_action: bool,
+    pub(crate) legal: Legal,
+}
+
+/// The legal actions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Legal {
+    pub points: Plane,
+    pub last_action: bool,
+}
+
+impl Legal {
+    #[inline]
+    pub fn contains(&self, shape: Shape, action: usize) -> bool {
+        match shape.place(action) {
+            Some((row, column)) => self.points[row] >> column & 1 != 0,
+            None => action == shape.area() && self.last_action,
+        }
+    }
 }
 
 impl View {
     /// With no legal action, and nothing on the last plane.
     pub(crate) fn into_finished(self) -> View {
-        let none = Plane::default();
-        View { special: none, legal: none, allows_last_action: false, ..self }
+        View { special: Plane::default(), legal: Legal::default(), ..self }
+    }
+
+    /// From the side of the player who waits, and so has no legal action and an empty last plane.
+    pub fn of_opponent(&self) -> View {
+        View { mover: !self.mover, own: self.other, other: self.own, ..*self }.into_finished()
     }
 
     pub fn shape(&self) -> Shape {
@@ -100,31 +122,58 @@ impl View {
     ///
     /// # Panics
     /// If `planes` has another length.
+    #[inline]
     pub fn write_planes<T: Element>(&self, planes: &mut [T]) {
         assert_eq!(planes.len(), self.shape.observation_len());
         let area = self.shape.area();
         self.write(&self.own, planes);
         self.write(&self.other, &mut planes[area..]);
         planes[2 * area..3 * area].fill(T::BITS[usize::from(self.mover == Colour::Black)][0]);
-        self.write(&self.special, &mut planes[3 * area..]);
+        if self.special.iter().fold(0, |any, row| any | row) == 0 {
+            planes[3 * area..].fill(T::BITS[0][0]);
+        } else {
+            self.write(&self.special, &mut planes[3 * area..]);
+        }
+    }
+
+    /// Writes `[2, rows, columns]`: Black's stones and White's, whoever is to move.
+    ///
+    /// # Panics
+    /// If `planes` has another length.
+    pub fn write_stones<T: Element>(&self, planes: &mut [T]) {
+        assert_eq!(planes.len(), 2 * self.shape.area());
+        let (black, white) = match self.mover {
+            Colour::Black => (&self.own, &self.other),
+            Colour::White => (&self.other, &self.own),
+        };
+        self.write(black, planes);
+        self.write(white, &mut planes[self.shape.area()..]);
     }
 
     /// Writes whether each action is legal.
     ///
     /// # Panics
     /// If `mask` has another length.
+    #[inline]
     pub fn write_mask(&self, mask: &mut [bool]) {
         assert_eq!(mask.len(), self.shape.actions());
-        self.write(&self.legal, mask);
-        mask[self.shape.area()] = self.allows_last_action;
+        self.write(&self.legal.points, mask);
+        mask[self.shape.area()] = self.legal.last_action;
     }
 
     #[inline]
     pub fn allows(&self, action: usize) -> bool {
-        match self.shape.place(action) {
-            Some((row, column)) => self.legal[row] >> column & 1 != 0,
-            None => action == self.shape.area() && self.allows_last_action,
-        }
+        self.legal.contains(self.shape, action)
+    }
+
+    /// In rising order.
+    pub fn legal_actions(&self) -> impl Iterator<Item = usize> {
+        let shape = self.shape;
+        let in_row = move |y: usize| {
+            let legal = (0..shape.columns).filter(move |x| self.legal.points[y] >> x & 1 != 0);
+            legal.map(move |x| shape.action(y, x))
+        };
+        (0..shape.rows).flat_map(in_row).chain(self.legal.last_action.then_some(shape.area()))
     }
 
     /// May also write over what follows the plane in `out`.
@@ -141,13 +190,18 @@ impl View {
 /// Whole bytes are copied with a few moves each, and the next row overwrites what was too much.
 #[inline]
 fn write_rows<T: Element, const BYTES: usize>(shape: Shape, plane: &Plane, out: &mut [T]) {
-    for (y, &row) in plane[..shape.rows].iter().enumerate() {
-        let rest = &mut out[y * shape.columns..];
-        let elements: [[T; 8]; BYTES] =
-            std::array::from_fn(|byte| T::BITS[usize::from(row.to_le_bytes()[byte])]);
-        match rest.get_mut(..8 * BYTES) {
-            Some(room) => room.copy_from_slice(elements.as_flattened()),
-            None => rest.copy_from_slice(&elements.as_flattened()[..rest.len()]),
+    let mut start = 0;
+    for &row in &plane[..shape.rows] {
+        let bytes = row.to_le_bytes();
+        if let Some(room) = out.get_mut(start..start + 8 * BYTES) {
+            for (eight, byte) in room.as_chunks_mut().0.iter_mut().zip(bytes) {
+                *eight = T::BITS[usize::from(byte)];
+            }
+        } else {
+            for (x, element) in out[start..start + shape.columns].iter_mut().enumerate() {
+                *element = T::BITS[usize::from(bytes[x / 8])][x % 8];
+            }
         }
+        start += shape.columns;
     }
 }

@@ -5,17 +5,23 @@ use std::sync::{Arc, Mutex};
 
 use kifune_app::board::Playable;
 use kifune_app::questions::answers::{Evaluation, Forbidden};
+use kifune_app::questions::{AnalysisRequest, Question};
 use kifune_app::text::strings;
-use kifune_gomoku::{ByColour, Move, Outcome, Position, Setup};
+use kifune_envs::View;
+use kifune_envs::gomoku::{action, move_of, refusal};
+use kifune_gomoku::{ByColour, Move, MoveError, Outcome, Position, Setup};
 use kifune_gomoku_engine::{Config, Engine, Network, explain};
 use kifune_records::typed;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use pythonize::pythonize;
 
+use crate::envs::BoardView;
+use crate::evaluations::evaluate_all;
 use crate::opening::GomokuOpening;
-use crate::questions::{Json, answer, raised};
+use crate::questions::{Json, answer, answer_briefly};
 use crate::watch::claim;
-use crate::words::{parse, refused, stone_code};
+use crate::words::{names, no_such_action, parse, plain_move, refused};
 
 #[pyclass]
 pub struct GomokuBoard(pub Position);
@@ -46,6 +52,16 @@ impl GomokuBoard {
         Ok(())
     }
 
+    /// Whether it has played the move. If not, `play` reads it or says what is wrong.
+    fn try_push(&mut self, next: &Bound<PyAny>) -> bool {
+        let next = plain_move(next, Move::Place, |action| move_of(self.0.size(), action));
+        next.is_some_and(|next| self.0.play(next).is_ok())
+    }
+
+    fn copy(&self) -> GomokuBoard {
+        GomokuBoard(self.0.clone())
+    }
+
     fn undo(&mut self) -> Option<String> {
         self.0.undo().map(|last| last.to_string())
     }
@@ -58,28 +74,53 @@ impl GomokuBoard {
         (self.0.size().get(), self.0.size().get())
     }
 
-    fn moves(&self) -> Vec<String> {
-        strings(self.0.moves())
+    fn moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        names(py, self.0.moves().iter().copied())
     }
 
-    fn to_move(&self) -> String {
-        self.0.to_move().to_string()
+    fn to_move(&self) -> &'static str {
+        self.0.to_move().name()
     }
 
     fn outcome(&self) -> Option<&'static str> {
         self.0.outcome().map(Outcome::name)
     }
 
-    fn stones(&self) -> Vec<u8> {
-        self.0.size().points().map(|point| stone_code(self.0.stone(point))).collect()
+    fn view(&self) -> BoardView {
+        BoardView(View::of_gomoku(&self.0))
     }
 
-    fn legal_mask(&self) -> Vec<u8> {
-        self.0.size().points().map(|point| self.0.is_legal(point).into()).collect()
+    /// What decides the rest of the game. After a pass, another would end it.
+    fn identity(&self) -> (BoardView, Option<&'static str>, &'static str, bool) {
+        (self.view(), self.outcome(), self.rule(), self.0.moves().last() == Some(&Move::Pass))
     }
 
-    fn legal_moves(&self) -> Vec<String> {
-        strings(self.0.size().points().filter(|&point| self.0.is_legal(point)))
+    fn canonical_key(&self) -> u128 {
+        self.0.canonical().key.0
+    }
+
+    fn legal_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        names(py, self.0.legal_points().iter().map(Move::Place))
+    }
+
+    /// The move of each action.
+    fn action_names<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        names(py, (0..).map_while(|action| move_of(self.0.size(), action)))
+    }
+
+    fn action(&self, name: &str) -> PyResult<usize> {
+        let size = self.0.size();
+        let next = if name == "pass" { Move::Pass } else { Move::Place(parse(name)?) };
+        match next.point().filter(|&point| !size.contains(point)) {
+            Some(point) => Err(refused(MoveError::OffBoard(point, size))),
+            None => Ok(action(size, next)),
+        }
+    }
+
+    /// Why the action is not in the mask, if it is not.
+    fn refusal(&self, action: usize) -> PyResult<Option<String>> {
+        let next = move_of(self.0.size(), action).ok_or_else(|| no_such_action(action))?;
+        Ok((!self.view().0.allows(action)).then(|| refusal(&self.0, next)))
     }
 
     fn forbidden<'py>(&self, py: Python<'py>) -> Json<'py> {
@@ -143,10 +184,15 @@ impl GomokuEngine {
     }
 
     /// It needs no claim on the engine, so it works during a search.
-    fn evaluate<'py>(&self, board: &Bound<'py, GomokuBoard>) -> Json<'py> {
-        let (py, position) = (board.py(), board.try_borrow()?.0.clone());
-        let found = py.detach(|| Evaluation::of_gomoku(&self.network, &position));
-        Ok(pythonize(py, &found.map_err(raised)?)?)
+    fn evaluate<'py>(
+        &self,
+        py: Python<'py>,
+        boards: Vec<PyRef<GomokuBoard>>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let positions = Vec::from_iter(boards.into_iter().map(|board| board.0.clone()));
+        evaluate_all(py, &positions, |position| {
+            (position.size().into(), Evaluation::of_gomoku(&self.network, position))
+        })
     }
 
     fn open<'py>(
@@ -169,8 +215,15 @@ impl GomokuEngine {
         // A copy, so that the caller may go on using the board.
         let position = board.try_borrow()?.0.clone();
         let engine = &mut *claim(&self.engine)?;
-        answer(request, stop, progress, |asked, control| {
+        answer_briefly(is_brief, request, stop, progress, |asked, control| {
             asked.ask_gomoku(engine, &position, control)
         })
     }
+}
+
+/// A review's limit is for each of its moves, and the other two search every move at least once.
+fn is_brief(asked: &AnalysisRequest) -> bool {
+    const BRIEF_NODES: u64 = 256;
+    !matches!(asked.question(), Question::Review | Question::Balance | Question::Defences)
+        && asked.nodes.is_some_and(|nodes| nodes <= BRIEF_NODES)
 }

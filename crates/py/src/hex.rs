@@ -5,15 +5,20 @@ use std::sync::Mutex;
 
 use kifune_app::questions::answers::{Assessment, Connection, Evaluation};
 use kifune_app::text::strings;
-use kifune_core::ByColour;
-use kifune_hex::{Engine, Move, Network, Options, Position, Setup, Size, explain};
+use kifune_core::{ByColour, Colour};
+use kifune_envs::View;
+use kifune_envs::hex::{action, move_of, refusal};
+use kifune_hex::{Engine, IllegalMove, Move, Network, Options, Position, Setup, Size, explain};
 use kifune_records::typed;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use pythonize::pythonize;
 
-use crate::questions::{Json, answer, raised};
+use crate::envs::BoardView;
+use crate::evaluations::evaluate_all;
+use crate::questions::{Json, answer};
 use crate::watch::claim;
-use crate::words::{parse, refused, stone_code};
+use crate::words::{names, no_such_action, parse, plain_move, refused};
 
 #[pyclass]
 pub struct HexBoard {
@@ -55,6 +60,19 @@ impl HexBoard {
         Ok(())
     }
 
+    /// Whether it has played the move. If not, `play` reads it or says what is wrong.
+    fn try_push(&mut self, next: &Bound<PyAny>) -> bool {
+        let next = plain_move(next, Move::Place, |action| move_of(self.position.size(), action));
+        let played = next.filter(|&next| self.position.play(next).is_ok());
+        self.moves.extend(played);
+        played.is_some()
+    }
+
+    fn copy(&self) -> HexBoard {
+        let HexBoard { start, moves, position } = self;
+        HexBoard { start: start.clone(), moves: moves.clone(), position: position.clone() }
+    }
+
     fn undo(&mut self) -> PyResult<Option<String>> {
         let last = self.moves.pop();
         self.position = self.start.clone();
@@ -66,29 +84,58 @@ impl HexBoard {
         (self.position.size().height(), self.position.size().width())
     }
 
-    fn moves(&self) -> Vec<String> {
-        strings(&self.moves)
+    fn moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        names(py, self.moves.iter().copied())
     }
 
-    fn to_move(&self) -> String {
-        self.position.to_move().to_string()
+    fn to_move(&self) -> &'static str {
+        self.position.to_move().name()
     }
 
-    fn outcome(&self) -> Option<String> {
-        self.position.winner().map(|winner| winner.to_string())
+    fn outcome(&self) -> Option<&'static str> {
+        self.position.winner().map(Colour::name)
     }
 
-    fn stones(&self) -> Vec<u8> {
-        self.position.size().cells().map(|cell| stone_code(self.position.stone(cell))).collect()
+    fn view(&self) -> BoardView {
+        BoardView(View::of_hex(&self.position))
     }
 
-    fn legal_mask(&self) -> Vec<u8> {
-        let goes_on = self.position.winner().is_none();
-        self.stones().into_iter().map(|code| u8::from(goes_on && code == 0)).collect()
+    /// What decides the rest of the game.
+    fn identity(&self) -> BoardView {
+        self.view()
     }
 
-    fn legal_moves(&self) -> Vec<String> {
-        strings(self.position.legal_moves())
+    fn canonical_key(&self) -> u128 {
+        self.position.canonical_key().0
+    }
+
+    fn legal_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        names(py, self.position.legal_moves())
+    }
+
+    /// The move of each action.
+    fn action_names<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        names(py, (0..).map_while(|action| move_of(self.position.size(), action)))
+    }
+
+    fn action(&self, name: &str) -> PyResult<usize> {
+        let size = self.position.size();
+        match parse(name)? {
+            Move::Place(cell) if !size.contains(cell) => {
+                Err(refused(IllegalMove::OffBoard(cell, size)))
+            }
+            // The two swaps leave different boards, so one cannot stand for the other.
+            next if move_of(size, action(size, next)) != Some(next) => {
+                Err(refused(format!("{next} has no action on a {size} board")))
+            }
+            next => Ok(action(size, next)),
+        }
+    }
+
+    /// Why the action is not in the mask, if it is not.
+    fn refusal(&self, action: usize) -> PyResult<Option<String>> {
+        let next = move_of(self.position.size(), action).ok_or_else(|| no_such_action(action))?;
+        Ok((!self.view().0.allows(action)).then(|| refusal(&self.position, next)))
     }
 
     fn winning_chain(&self) -> Vec<String> {
@@ -135,9 +182,16 @@ impl HexEngine {
         Engine::new(options).map(|engine| HexEngine(Mutex::new(engine))).map_err(refused)
     }
 
-    fn evaluate<'py>(&self, py: Python<'py>, board: &HexBoard) -> Json<'py> {
-        let found = Evaluation::of_hex(&*claim(&self.0)?, &board.position);
-        Ok(pythonize(py, &found.map_err(raised)?)?)
+    fn evaluate<'py>(
+        &self,
+        py: Python<'py>,
+        boards: Vec<PyRef<HexBoard>>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let positions = Vec::from_iter(boards.into_iter().map(|board| board.position.clone()));
+        let engine = &*claim(&self.0)?;
+        evaluate_all(py, &positions, |position| {
+            (position.size().into(), Evaluation::of_hex(engine, position))
+        })
     }
 
     fn clear(&self) -> PyResult<()> {

@@ -1,6 +1,8 @@
 //! `kifune._native`: conversions between NumPy and the Rust crates, and no logic of its own.
 
 mod by_size;
+mod envs;
+mod evaluations;
 mod game;
 mod gomoku;
 mod hex;
@@ -28,6 +30,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<opening::GomokuOpening>()?;
     module.add_class::<hex::HexBoard>()?;
     module.add_class::<hex::HexEngine>()?;
+    module.add_class::<envs::Batch>()?;
     module.add_function(wrap_pyfunction!(questions::ask, module)?)?;
     module.add_class::<game::Character>()?;
     module.add_class::<game::Game>()?;

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pythonize::{Depythonizer, pythonize};
 use serde::Serialize;
 
-use crate::watch::watched;
+use crate::watch::{briefly, watched};
 use crate::words::refused;
 
 pub type Json<'py> = PyResult<Bound<'py, PyAny>>;
@@ -19,9 +19,22 @@ pub fn answer<'py, Found: Serialize + Send>(
     progress: Option<&Bound<'py, PyAny>>,
     ask: impl FnOnce(&AnalysisRequest, Control) -> Result<Found, ApiError> + Send,
 ) -> Json<'py> {
+    answer_briefly(|_| false, request, stop, progress, ask)
+}
+
+/// As [`answer`], but a request that `is_brief` may do without the thread.
+pub fn answer_briefly<'py, Found: Serialize + Send>(
+    is_brief: fn(&AnalysisRequest) -> bool,
+    request: &Bound<'py, PyAny>,
+    stop: Option<&Bound<'py, PyAny>>,
+    progress: Option<&Bound<'py, PyAny>>,
+    ask: impl FnOnce(&AnalysisRequest, Control) -> Result<Found, ApiError> + Send,
+) -> Json<'py> {
     let (py, mut fields) = (request.py(), Depythonizer::from_object(request));
     let request = serde_path_to_error::deserialize(&mut fields).map_err(refused)?;
-    let answer = watched(py, stop, progress, |control| ask(&request, control))?;
+    let search = |control: Control| ask(&request, control);
+    let run = if is_brief(&request) { briefly } else { watched };
+    let answer = run(py, stop, progress, search)?;
     Ok(pythonize(py, &answer.map_err(raised)?)?)
 }
 

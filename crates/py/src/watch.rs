@@ -9,6 +9,7 @@ use kifune_app::questions::Control;
 use kifune_app::questions::answers::Answer;
 use kifune_core::StopFlag;
 use pyo3::exceptions::PyRuntimeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pythonize::pythonize;
 
@@ -26,6 +27,57 @@ impl Drop for Waker<'_> {
     }
 }
 
+/// What passes between a search and its caller.
+#[derive(Default)]
+struct Link {
+    stop: StopFlag,
+    latest: Mutex<Option<Answer>>,
+}
+
+impl Link {
+    fn exchange(&self, news: Option<Answer>) -> Option<Answer> {
+        std::mem::replace(&mut *self.latest.lock().unwrap_or_else(PoisonError::into_inner), news)
+    }
+
+    fn run<Found>(&self, is_heard: bool, search: impl FnOnce(Control) -> Found) -> Found {
+        let tell = |news| drop(self.exchange(Some(news)));
+        search(Control { stop: &self.stop, progress: is_heard.then_some(&tell) })
+    }
+
+    fn look(
+        &self,
+        py: Python,
+        event: Option<&Bound<PyAny>>,
+        progress: Option<&Bound<PyAny>>,
+    ) -> PyResult<()> {
+        py.check_signals()?;
+        if let Some((progress, news)) = progress.zip(self.exchange(None)) {
+            progress.call1((pythonize(py, &news)?,))?;
+        }
+        if event.map_or(Ok(false), |event| event.call_method0("is_set")?.is_truthy())? {
+            self.stop.stop();
+        }
+        Ok(())
+    }
+}
+
+/// As [`watched`], for a search that takes about as long as starting a thread. It runs on the
+/// caller's if that is the main one, whose stack is known to be large enough.
+pub fn briefly<'py, Found: Send>(
+    py: Python<'py>,
+    event: Option<&Bound<'py, PyAny>>,
+    progress: Option<&Bound<'py, PyAny>>,
+    search: impl FnOnce(Control) -> Found + Send,
+) -> PyResult<Found> {
+    if !is_main_thread(py)? {
+        return watched(py, event, progress, search);
+    }
+    let (link, is_heard) = (Link::default(), progress.is_some());
+    link.look(py, event, progress)?;
+    let found = py.detach(|| link.run(is_heard, search));
+    link.look(py, event, progress).map(|()| found)
+}
+
 /// `event` is a `threading.Event` that stops the search, and `progress` is called on this thread
 /// with the latest news. If it raises, the search is stopped first.
 pub fn watched<'py, Found: Send>(
@@ -34,28 +86,14 @@ pub fn watched<'py, Found: Send>(
     progress: Option<&Bound<'py, PyAny>>,
     search: impl FnOnce(Control) -> Found + Send,
 ) -> PyResult<Found> {
-    let (stop, is_done, is_heard) = (StopFlag::new(), AtomicBool::new(false), progress.is_some());
-    let latest = Mutex::new(None);
-    let exchange = |news: Option<Answer>| {
-        std::mem::replace(&mut *latest.lock().unwrap_or_else(PoisonError::into_inner), news)
-    };
-    let look = || -> PyResult<()> {
-        py.check_signals()?;
-        if let Some((progress, news)) = progress.zip(exchange(None)) {
-            progress.call1((pythonize(py, &news)?,))?;
-        }
-        if event.map_or(Ok(false), |event| event.call_method0("is_set")?.is_truthy())? {
-            stop.stop();
-        }
-        Ok(())
-    };
+    let (link, is_done, is_heard) = (Link::default(), AtomicBool::new(false), progress.is_some());
+    let look = || link.look(py, event, progress);
     look()?;
     let waker = Waker(&is_done, thread::current());
     thread::scope(|scope| {
         let running = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
             let _waker = waker;
-            let tell = |news| drop(exchange(Some(news)));
-            search(Control { stop: &stop, progress: is_heard.then_some(&tell) })
+            link.run(is_heard, search)
         })?;
         let mut outcome = Ok(());
         while outcome.is_ok() {
@@ -66,10 +104,16 @@ pub fn watched<'py, Found: Send>(
                 break;
             }
         }
-        stop.stop();
+        link.stop.stop();
         let found = py.detach(|| running.join());
         outcome.map(|()| found.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
+}
+
+fn is_main_thread(py: Python) -> PyResult<bool> {
+    let threading = py.import(intern!(py, "threading"))?;
+    let main = threading.call_method0(intern!(py, "main_thread"))?;
+    Ok(threading.call_method0(intern!(py, "current_thread"))?.is(main))
 }
 
 /// Waiting for a busy engine would hang a caller that is its own progress function.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use kifune_core::{Colour, Progress, Value, WinRate};
 use kifune_gomoku_engine::analysis::{Balance, Stones};
 use kifune_hex::{Cell, Move, Position, Report, Request};
-use kifune_records::Action;
+use kifune_records::{Action, Spot};
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
@@ -17,7 +17,7 @@ use crate::names;
 use crate::position::{OpeningName, write_move};
 use crate::questions::request::FULL_STRENGTH;
 use crate::questions::{GomokuQuery, HexQuery, Question};
-use crate::text::{Side, strings};
+use crate::text::{Side, Text, strings};
 
 /// What a move is worth to the player who makes it.
 #[derive(Clone, Copy, Serialize, ToSchema)]
@@ -85,11 +85,11 @@ pub struct Analysis {
 /// Each point's share of the whole.
 #[derive(Clone, ToSchema)]
 #[schema(value_type = BTreeMap<String, f64>)]
-pub struct Shares(pub Vec<(String, f64)>);
+pub struct Shares(pub Vec<(Spot, f64)>);
 
 impl Serialize for Shares {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(point, share)| (point, share)))
+        serializer.collect_map(self.0.iter().map(|(point, share)| (Text(point), share)))
     }
 }
 
@@ -278,7 +278,7 @@ fn twin(position: &Position, cell: Cell) -> Option<Cell> {
 fn visit_shares(found: &Report) -> Shares {
     let visited = found.candidates.iter().filter(|candidate| candidate.visits > 0);
     let total = visited.clone().map(|candidate| candidate.visits).sum::<u64>() as f64;
-    Shares(visited.map(|c| (c.cell.to_string(), c.visits as f64 / total)).collect())
+    Shares(visited.map(|c| (c.cell.into(), c.visits as f64 / total)).collect())
 }
 
 impl From<&kifune_hex::Candidate> for Candidate {

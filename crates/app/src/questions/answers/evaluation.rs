@@ -38,7 +38,7 @@ pub struct Forbidden {
 impl Evaluation {
     pub fn of_gomoku(network: &Network, position: &Position) -> Result<Evaluation, ApiError> {
         let found = network.evaluate(position).map_err(refused)?;
-        let named = |&(point, share): &(Point, f64)| (point.to_string(), share);
+        let named = |&(point, share): &(Point, f64)| (point.into(), share);
         Ok(Evaluation {
             score: found.score.into(),
             black_wins: found.black_wins,
@@ -56,7 +56,7 @@ impl Evaluation {
         let win_rate = f64::from(found.win_rate);
         let black_wins =
             if position.to_move() == Colour::Black { win_rate } else { 1.0 - win_rate };
-        let named = |&(cell, share): &(Cell, f32)| (cell.to_string(), share.into());
+        let named = |&(cell, share): &(Cell, f32)| (cell.into(), share.into());
         Ok(Evaluation {
             score: WinRate { rate: win_rate, is_proven: false }.into(),
             black_wins,
