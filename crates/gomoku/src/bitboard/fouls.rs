@@ -3,13 +3,16 @@
 use fearless_simd::{Level, Simd, SimdBase, dispatch, u32x8};
 
 use super::{Bitboard, LANES, MARGIN, Place, Rows};
-use crate::Colour;
 use crate::point::DIRECTIONS;
+use crate::{Colour, Size};
 
 pub fn forbidden_points(board: &Bitboard) -> Rows {
     let mut found = Shapes::NONE;
     found.fill(board);
     let mut forbidden = found.fouls;
+    if found.two_threes.is_empty() {
+        return forbidden;
+    }
     for at in found.two_threes.places() {
         if found.has_two_real_threes(board, at) {
             forbidden.flip(at);
@@ -43,8 +46,8 @@ impl Shapes {
 
     fn fill(&mut self, board: &Bitboard) {
         dispatch!(Level::new(), simd => {
-            for first in (MARGIN..MARGIN + board.size.get()).step_by(LANES) {
-                self.fill_rows(simd, board, first);
+            for vector in 0..board.size.get().min(Size::MAX.get()).div_ceil(LANES) {
+                self.fill_rows(simd, board, MARGIN + vector * LANES);
             }
         });
     }
@@ -52,33 +55,21 @@ impl Shapes {
     #[inline(always)]
     fn fill_rows<S: Simd>(&mut self, simd: S, board: &Bitboard, first: usize) {
         let none = u32x8::splat(simd, 0);
-        let (mut five, mut foul, mut four, mut threes) = (none, none, none, [none; 3]);
+        let mut lines = Lines { five: none, foul: none, four: none, threes: [none; 3] };
         let store = |rows: &mut Rows, points: u32x8<S>| {
             rows.0[first..][..LANES].copy_from_slice(points.as_slice());
         };
-        for (&(dx, dy), stored) in DIRECTIONS.iter().zip(&mut self.threes) {
-            let behind = Side::new(simd, board, first, (-dx, -dy));
-            let ahead = Side::new(simd, board, first, (dx, dy));
-            five |= spanning(4, &behind.exact, &ahead.exact);
-            let overline = spanning(5, &behind.solid, &ahead.solid);
-            let fours = [
-                spanning(4, &behind.exact_with_gap, &ahead.exact),
-                spanning(4, &behind.exact, &ahead.exact_with_gap),
-            ];
-            // A straight four has two ways to a five, yet is one four.
-            let two_fours = fours[0] & fours[1] & !spanning(3, &behind.exact, &ahead.exact);
-            foul |= overline | two_fours | four & (fours[0] | fours[1]);
-            four |= fours[0] | fours[1];
-            let ways = [
-                spanning(3, &behind.open_with_gap, &ahead.open),
-                spanning(3, &behind.open, &ahead.open_with_gap),
-            ];
-            store(&mut stored[0], ways[0]);
-            store(&mut stored[1], ways[1]);
-            let three = ways[0] | ways[1];
-            threes =
-                [threes[0] | three, threes[1] | threes[0] & three, threes[2] | threes[1] & three];
+        // Written out, so that each direction's shifts are constants.
+        let ways = [
+            lines.add(simd, board, first, DIRECTIONS[0]),
+            lines.add(simd, board, first, DIRECTIONS[1]),
+            lines.add(simd, board, first, DIRECTIONS[2]),
+            lines.add(simd, board, first, DIRECTIONS[3]),
+        ];
+        for (stored, &way) in self.threes.as_flattened_mut().iter_mut().zip(ways.as_flattened()) {
+            store(stored, way);
         }
+        let Lines { five, foul, four, threes } = lines;
         let no_five = shifted(simd, &board.empty, first, (0, 0)) & !five;
         store(&mut self.fouls, no_five & foul);
         store(&mut self.two_threes, no_five & !foul & threes[1]);
@@ -105,6 +96,47 @@ impl Shapes {
             })
         };
         DIRECTIONS.into_iter().zip(&self.threes).filter(is_real).nth(1).is_some()
+    }
+}
+
+/// What a black stone would make along the lines so far.
+struct Lines<S: Simd> {
+    five: u32x8<S>,
+    foul: u32x8<S>,
+    four: u32x8<S>,
+    /// At least one three, two and three.
+    threes: [u32x8<S>; 3],
+}
+
+impl<S: Simd> Lines<S> {
+    /// Returns this direction's entry of [`Shapes::threes`].
+    #[inline(always)]
+    fn add(
+        &mut self,
+        simd: S,
+        board: &Bitboard,
+        first: usize,
+        (dx, dy): (i32, i32),
+    ) -> [u32x8<S>; 2] {
+        let behind = Side::new(simd, board, first, (-dx, -dy));
+        let ahead = Side::new(simd, board, first, (dx, dy));
+        self.five |= spanning(4, &behind.exact, &ahead.exact);
+        let overline = spanning(5, &behind.solid, &ahead.solid);
+        let fours = [
+            spanning(4, &behind.exact_with_gap, &ahead.exact),
+            spanning(4, &behind.exact, &ahead.exact_with_gap),
+        ];
+        // A straight four has two ways to a five, yet is one four.
+        let two_fours = fours[0] & fours[1] & !spanning(3, &behind.exact, &ahead.exact);
+        self.foul |= overline | two_fours | self.four & (fours[0] | fours[1]);
+        self.four |= fours[0] | fours[1];
+        let ways = [
+            spanning(3, &behind.open_with_gap, &ahead.open),
+            spanning(3, &behind.open, &ahead.open_with_gap),
+        ];
+        let (three, [one, two, more]) = (ways[0] | ways[1], self.threes);
+        self.threes = [one | three, two | one & three, more | two & three];
+        ways
     }
 }
 
