@@ -208,8 +208,9 @@ impl Lock {
     pub fn take(folder: &Path) -> Result<Lock, Error> {
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
         let path = folder.join("lock");
-        let file =
-            File::options().create(true).append(true).open(&path).map_err(Error::io(&path))?;
+        // Windows cannot lock a file that is open only for appending.
+        let file = File::options().create(true).truncate(false).write(true).open(&path);
+        let file = file.map_err(Error::io(&path))?;
         // A run that was killed a moment ago may not be quite gone.
         for _ in 0..20 {
             match file.try_lock() {

@@ -3,6 +3,7 @@
 mod answer_text;
 mod commands;
 mod config;
+mod interrupt;
 mod output;
 mod pbrain;
 mod position;
@@ -11,8 +12,12 @@ mod records;
 mod seed;
 
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use clap::Parser;
+
+/// What Linux gives a main thread. Windows gives it 1 MB, less than the engines ask for a search.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Board-game AI: gomoku, renju, caro and Hex
 #[derive(Parser)]
@@ -25,14 +30,22 @@ struct Arguments {
 
 /// The `kifune` command.
 pub fn kifune() -> ExitCode {
-    let mut words: Vec<_> = std::env::args_os().collect();
+    // The shells of Windows leave it to the program to expand `*.csa`.
+    let mut words: Vec<_> = wild::args_os().collect();
     if cfg!(feature = "serve") && words.len() == 1 {
         words.extend(["serve".into(), "--open".into()]);
     }
-    output::exit_code(Arguments::parse_from(words).command.run())
+    run(|| Arguments::parse_from(words).command.run())
 }
 
 /// The `pbrain-kifune` match engine.
 pub fn pbrain() -> ExitCode {
-    output::exit_code(pbrain::Arguments::parse().run())
+    run(|| pbrain::Arguments::parse().run())
+}
+
+fn run(program: impl FnOnce() -> anyhow::Result<()> + Send + 'static) -> ExitCode {
+    output::exit_code(match thread::Builder::new().stack_size(STACK_BYTES).spawn(program) {
+        Ok(running) => running.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+        Err(error) => Err(error.into()),
+    })
 }

@@ -200,7 +200,12 @@ fn contained(command: Command) -> io::Result<CommandWrap> {
         command.wrap(process_wrap::std::PropagateThreadDeath::new(SIGKILL)?);
     }
     #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject).wrap(process_wrap::std::KillOnDrop);
+    {
+        command.wrap(process_wrap::std::JobObject).wrap(process_wrap::std::KillOnDrop);
+        // Ctrl-C would otherwise reach the engine too, whose end could then pass for a crash.
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        command.wrap(process_wrap::std::CreationFlags(CREATE_NEW_PROCESS_GROUP));
+    }
     Ok(command)
 }
 

@@ -80,9 +80,7 @@ impl Serve {
         let folder = config.data.clone();
         let server = Server::bind(config)?;
         let stop = Arc::new(AtomicBool::new(false));
-        for &signal in signal_hook::consts::TERM_SIGNALS {
-            signal_hook::flag::register(signal, Arc::clone(&stop))?;
-        }
+        crate::interrupt::catch(&stop)?;
         // Programs read the address from here, so it is all that goes to stdout.
         writeln!(io::stdout(), "{}", server.url())?;
         note(format_args!(

@@ -157,3 +157,14 @@ fn a_closed_output_is_a_quiet_exit() {
         assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
     }
 }
+
+/// Windows gives the main thread a small stack, and `ulimit` does the same here.
+#[cfg(unix)]
+#[test]
+fn a_search_does_not_depend_on_the_main_threads_stack() {
+    let script = r#"ulimit -s 64 && exec "$0" analyze h8h9i9 --nodes 20000"#;
+    let folder = tempfile::tempdir().unwrap();
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, crate::KIFUNE]).current_dir(&folder).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

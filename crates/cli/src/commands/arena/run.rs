@@ -1,5 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
@@ -166,9 +166,7 @@ impl Common {
         options.transcripts = self.transcripts;
         options.balancer =
             Some(Box::new(|rules, seed| balance::opening(rules, seed, balance::DEFAULT_NODES)));
-        for &signal in signal_hook::consts::TERM_SIGNALS {
-            signal_hook::flag::register(signal, Arc::clone(&options.interrupt))?;
-        }
+        crate::interrupt::catch(&options.interrupt)?;
         let display = Display::new()?;
         let stop = kifune_arena::run(config, &self.output, &options, &|event| display.show(event));
         display.bar.finish_and_clear();
