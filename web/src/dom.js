@@ -43,17 +43,21 @@ export function svg(tag, attributes = {}, ...children) {
  * @template {Element} [E=HTMLElement]
  * @param {string} selector
  * @param {new () => E} [type]
+ * @param {ParentNode} root
  * @returns {E}
  */
-export function find(selector, type) {
-  const element = document.querySelector(selector);
+export function find(selector, type, root = document) {
+  const element = root.querySelector(selector);
   if (!(element instanceof (type ?? HTMLElement))) throw new Error(`the page has no ${selector}`);
   return /** @type {E} */ (element);
 }
 
-/** @param {string} selector */
-export function findAll(selector) {
-  return [...document.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
+/**
+ * @param {string} selector
+ * @param {ParentNode} root
+ */
+export function findAll(selector, root = document) {
+  return [...root.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
 }
 
 /**

@@ -12,6 +12,7 @@ import { language, translatePage, words } from "./language.js";
 import { recall, remember } from "./preferences.js";
 import { errorText } from "./text.js";
 import { Character } from "./views/character.js";
+import { stoneGradients } from "./views/diagram.js";
 import { GameScreen } from "./views/game.js";
 import { History } from "./views/history.js";
 import { askSetup, lastSetup } from "./views/setup.js";
@@ -238,5 +239,6 @@ if (!("any" in AbortSignal && CSS.supports("color", "light-dark(red, red)"))) {
   throw new Error("this browser is too old");
 }
 await cast.refresh();
+document.body.append(stoneGradients());
 addEventListener("hashchange", route);
 route();

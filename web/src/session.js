@@ -33,6 +33,7 @@ export class Session {
   queued = null;
   #api;
   #listener;
+  #language;
   /** What the session is doing now. A new task ends the old one. */
   #task = new AbortController();
   #busy = false;
@@ -42,10 +43,12 @@ export class Session {
   #resignedIn = null;
 
   /**
-   * @param {Api} api
+   * @param {Pick<Api, "request">} api
    * @param {Listener} listener
+   * @param {() => string} speaks The character's language.
    */
-  constructor(api, listener) {
+  constructor(api, listener, speaks = language) {
+    this.#language = speaks;
     this.#api = api;
     this.#listener = listener;
   }
@@ -53,6 +56,11 @@ export class Session {
   /** Whether a person may act on the board now. */
   get awaitsPerson() {
     return this.game?.turn?.engine === false && !this.#changing;
+  }
+
+  /** Whether anything is on its way: a change, the engine's answer to it, or a hint. */
+  get isBusy() {
+    return this.#busy;
   }
 
   /** Whether a move, or a swap, is on its way. */
@@ -185,7 +193,7 @@ export class Session {
    * @returns {Promise<Game>}
    */
   async #post(game, action, fields, signal) {
-    const body = { ...fields, revision: game.revision, language: language() };
+    const body = { ...fields, revision: game.revision, language: this.#language() };
     try {
       return await this.#api.request(`games/${game.id}/${action}`, signal, body);
     } catch (error) {

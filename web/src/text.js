@@ -1,13 +1,24 @@
 // A game in words.
 
-import { language, words } from "./language.js";
+import { characterLanguages, language, words } from "./language.js";
 
 /** @import { ApiError } from "./api.js" */
 /** @import { Colour, Game, GameKind, Heading, Played, Remark, Settings, TimeControl } from "./types.js" */
 
+/**
+ * The best of a character's languages for the person.
+ * @param {Record<string, string>} texts By language.
+ */
+function bestTag(texts) {
+  const tags = Object.keys(texts);
+  return characterLanguages()
+    .flatMap((wanted) => tags.filter((tag) => tag.toLowerCase() === wanted))
+    .at(0);
+}
+
 /** @param {Record<string, string>} names A character's, by language. */
 export function localName(names) {
-  return names[language()] ?? names.en ?? Object.values(names)[0] ?? "";
+  return names[bestTag(names) ?? Object.keys(names)[0]] ?? "";
 }
 
 /** @param {Heading} game */
@@ -28,9 +39,7 @@ export function hasEngine(game) {
  * @param {Remark} remark
  */
 export function spoken({ texts, language: said }) {
-  const tags = Object.keys(texts);
-  const own = [language(), "en"].map((wanted) => tags.find((tag) => tag.toLowerCase() === wanted));
-  const lang = own.find(Boolean) ?? said;
+  const lang = bestTag(texts) ?? said;
   return { lang, text: texts[lang] };
 }
 

@@ -72,9 +72,10 @@ export const en = {
     hex: "Hex board. Red joins top and bottom, Blue left and right. A cell touches the cells beside, above and below it, and those up-right and down-left.",
   },
   keys: {
-    gomoku: "Arrows move · Enter plays · H hint · U take back · M numbers · [ ] step through",
-    hex: "Arrows move · Enter plays · H hint · U take back · S swap · M numbers · [ ] step through",
+    gomoku: "Arrows move · Enter plays · H hint · U take back · M numbers",
+    hex: "Arrows move · Enter plays · H hint · U take back · S swap · M numbers",
   },
+  stepKeys: "[ ] step through",
   colours: { black: "Black", white: "White", random: "Random" },
   hexColours: { black: "Red", white: "Blue" },
   levels: {

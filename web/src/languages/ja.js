@@ -70,9 +70,10 @@ export const ja = {
     hex: "ヘックスの盤。赤は上下、青は左右をつなぎます。各マスは上下左右と右上、左下のマスに接しています。",
   },
   keys: {
-    gomoku: "矢印 移動 · Enter 着手 · H ヒント · U 待った · M 手順 · [ ] 並べ直し",
-    hex: "矢印 移動 · Enter 着手 · H ヒント · U 待った · S スワップ · M 手順 · [ ] 並べ直し",
+    gomoku: "矢印 移動 · Enter 着手 · H ヒント · U 待った · M 手順",
+    hex: "矢印 移動 · Enter 着手 · H ヒント · U 待った · S スワップ · M 手順",
   },
+  stepKeys: "[ ] 並べ直し",
   colours: { black: "黒", white: "白", random: "おまかせ" },
   hexColours: { black: "赤", white: "青" },
   levels: {

@@ -70,9 +70,10 @@ export const ko = {
     hex: "헥스판. 빨강은 위아래를, 파랑은 좌우를 잇습니다. 각 칸은 상하좌우와 오른쪽 위, 왼쪽 아래 칸에 닿아 있습니다.",
   },
   keys: {
-    gomoku: "방향키 이동 · Enter 착수 · H 힌트 · U 무르기 · M 수순 · [ ] 복기",
-    hex: "방향키 이동 · Enter 착수 · H 힌트 · U 무르기 · S 스왑 · M 수순 · [ ] 복기",
+    gomoku: "방향키 이동 · Enter 착수 · H 힌트 · U 무르기 · M 수순",
+    hex: "방향키 이동 · Enter 착수 · H 힌트 · U 무르기 · S 스왑 · M 수순",
   },
+  stepKeys: "[ ] 복기",
   colours: { black: "흑", white: "백", random: "무작위" },
   hexColours: { black: "빨강", white: "파랑" },
   levels: {

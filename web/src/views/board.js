@@ -72,8 +72,9 @@ export class Board {
    * @param {(point: string) => void} onPick
    * @param {() => void} onAim
    * @param {string} help The id of the element that lists the keys.
+   * @param {AbortSignal} [signal] Lets go of the window, for a board that is thrown away.
    */
-  constructor(root, onPick, onAim, help) {
+  constructor(root, onPick, onAim, help, signal) {
     this.#root = root;
     this.#onPick = onPick;
     this.#onAim = onAim;
@@ -89,7 +90,7 @@ export class Board {
       this.#hovered = pointOf(event);
       this.#drawGhost(this.#hovered);
     });
-    addEventListener("keydown", () => grid.classList.add("keyed"));
+    addEventListener("keydown", () => grid.classList.add("keyed"), { signal });
     grid.addEventListener("pointerleave", () => {
       this.#hovered = null;
       this.#drawGhost(this.#aim);

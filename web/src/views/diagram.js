@@ -18,6 +18,25 @@ import { svg } from "../dom.js";
  * @property {(labelled: boolean) => SVGElement[]} backdrop With or without the coordinates.
  */
 
+/** Each stone's colours, from its highlight to its rim, and where the middle one lies. */
+const STONES = {
+  slate: { colours: ["#666", "#242424", "#0c0c0c"], middle: 0.5, r: 0.75 },
+  shell: { colours: ["#fff", "#f2efe8", "#c4beb1"], middle: 0.6, r: 0.8 },
+  coral: { colours: ["#ff9382", "#dc3e30", "#9e2018"], middle: 0.5, r: 0.8 },
+  lapis: { colours: ["#86b9ff", "#2a6cd6", "#17418f"], middle: 0.5, r: 0.8 },
+};
+
+/** What the style sheets fill stones with. A document or shadow tree with boards needs it once. */
+export function stoneGradients() {
+  const gradients = Object.entries(STONES).map(([id, { colours, middle, r }]) => {
+    const stops = [0, middle, 1].map((offset, i) =>
+      svg("stop", { offset, "stop-color": colours[i] }),
+    );
+    return svg("radialGradient", { id, cx: 0.36, cy: 0.3, r }, ...stops);
+  });
+  return svg("svg", { class: "definitions", "aria-hidden": "true" }, ...gradients);
+}
+
 /**
  * @param {number} column From 0.
  * @param {number} row From 0.

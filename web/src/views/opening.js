@@ -14,24 +14,28 @@ import { at, caption, columnAndRow, stone } from "./diagram.js";
 const SWAP_RULES = ["swap", "swap2"];
 
 /**
+ * @param {ParentNode} root
  * @param {(choice: Choice) => void} choose
  * @param {(count: number) => void} declare
  */
-export function wireOpening(choose, declare) {
-  for (const button of findAll("[data-choice]")) {
+export function wireOpening(root, choose, declare) {
+  for (const button of findAll("[data-choice]", root)) {
     onPress(button, () => choose(/** @type {Choice} */ (button.dataset.choice)));
   }
-  onPress(find("#declare"), () => declare(Number(find("#count", HTMLSelectElement).value)));
+  onPress(find("#declare", HTMLElement, root), () =>
+    declare(Number(find("#count", HTMLSelectElement, root).value)),
+  );
 }
 
 /**
  * Shows the buttons of a person's choice or count, and tells whether there are any.
+ * @param {ParentNode} root
  * @param {Game} game
  */
-export function drawOpeningButtons(game) {
+export function drawOpeningButtons(root, game) {
   const turn = game.turn?.engine === false ? game.turn : null;
   const { labels, opening } = words();
-  for (const button of findAll("[data-choice]")) {
+  for (const button of findAll("[data-choice]", root)) {
     const choice = turn?.choices.find((open) => open === button.dataset.choice);
     button.hidden = !choice;
     if (choice !== "black" && choice !== "white") continue;
@@ -39,9 +43,9 @@ export function drawOpeningButtons(game) {
     const plain = choice === "black" ? labels.takeBlack : labels.takeWhite;
     button.textContent = isSwapRule(game) ? plain : verb(colourName(game, choice));
   }
-  const [select, most] = [find("#count", HTMLSelectElement), turn?.most_offers ?? 0];
+  const [select, most] = [find("#count", HTMLSelectElement, root), turn?.most_offers ?? 0];
   select.hidden = most === 0;
-  find("#declare").hidden = most === 0;
+  find("#declare", HTMLElement, root).hidden = most === 0;
   if (select.length !== most) {
     const counts = Array.from({ length: most }, (_, index) => String(index + 1));
     select.replaceChildren(...counts.map((count) => html("option", {}, count)));

@@ -10,13 +10,14 @@ const LOW_MS = 15_000;
 
 /**
  * @param {Game} game
+ * @param {ParentNode} root
  * @returns {[HTMLElement, Colour][]}
  */
-function seats(game) {
+function seats(game, root = document) {
   const near = nearColour(game);
   return [
-    [find("#near-player"), near],
-    [find("#far-player"), opposite(near)],
+    [find("#near-player", HTMLElement, root), near],
+    [find("#far-player", HTMLElement, root), opposite(near)],
   ];
 }
 
@@ -46,9 +47,12 @@ export function nameTag(game, colour) {
   return [...parts, html("span", { class: "level" }, text)];
 }
 
-/** @param {Game} game */
-export function drawPlayers(game) {
-  for (const [row, colour] of seats(game)) {
+/**
+ * @param {Game} game
+ * @param {ParentNode} root
+ */
+export function drawPlayers(game, root = document) {
+  for (const [row, colour] of seats(game, root)) {
     row.classList.toggle("active", game.turn?.player === colour);
     row.replaceChildren(...nameTag(game, colour));
     if (game.settings.clock) row.append(html("span", { class: "clock", role: "timer" }));
