@@ -18,7 +18,7 @@ import { scenarios } from "./scenarios.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const SUFFIX = process.platform === "win32" ? ".exe" : "";
-const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
+export const TYPES = { ".js": "text/javascript", ".wasm": "application/wasm" };
 
 export const PROGRAM = process.env.KIFUNE_PROGRAM ?? here(`../../target/debug/kifune${SUFFIX}`);
 /** The folder in which `run.js` has installed the package. */

@@ -47,9 +47,10 @@ def build_module(keeps_names: bool) -> None:
     run([*bindgen, "--quiet", "--", module, DIST, *["--names"] * keeps_names], variables)
 
 
-def write_types() -> None:
-    if not TYPESCRIPT.exists():
+def write_element_and_types() -> None:
+    if not (TYPESCRIPT.exists() and (ROOT / "web/node_modules/esbuild").exists()):
         run(["npm", "--prefix", ROOT / "web", "ci", "--no-audit", "--no-fund"])
+    run(["node", PACKAGE / "element/build.js"])
     run(["node", TYPESCRIPT, "--project", PACKAGE / "tsconfig.types.json"])
 
 
@@ -63,7 +64,7 @@ def main() -> None:
     for source, name in COPIES.items():
         shutil.copyfile(ROOT / source, DIST / name)
     build_module(arguments.names)
-    write_types()
+    write_element_and_types()
     if arguments.pack:
         arguments.pack.mkdir(parents=True, exist_ok=True)
         run(["npm", "pack", "--silent", "--pack-destination", arguments.pack.absolute(), PACKAGE])
