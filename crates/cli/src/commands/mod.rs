@@ -5,6 +5,7 @@ mod arena;
 mod ask;
 pub mod bench;
 mod book;
+#[cfg(feature = "serve")]
 mod characters;
 mod convert;
 mod doctor;
