@@ -193,7 +193,7 @@ def test_a_review_over_http_has_its_proof(http):
         ({"colour": "black"}, "unknown field `colour`"),
         ({"question": "solve", "lines": 2}, "lines: not with this question"),
         ({"time_ms": -1}, "time_ms: -1"),
-        ({"level": 101}, "level: 101"),
+        ({"level": 101}, 'level: unknown level "101"'),
         ({"question": "review", "study": {"id": "a", "node": 0}}, "study: only the service"),
     ],
 )

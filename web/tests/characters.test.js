@@ -78,6 +78,8 @@ test("a character is added from its files, and its game outlasts it", () =>
     await page.goto(service.url);
     await untilPersonActs(page);
     await button(page, "New game").click();
+    await add(page, { "twin.toml": "version = 2\nid = 'twin'\nname.en = 'Gen'" });
+    await page.getByRole("radio", { name: "Gen (twin)", checked: true }).waitFor();
     await add(page, { "maren.toml": MAREN });
     await shows(page, "#cast-refusal", "art/calm.svg");
     const files = { "maren.toml": MAREN, "calm.svg": svg("<g id='maren'/>") };

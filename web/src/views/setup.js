@@ -111,9 +111,11 @@ function radioGroup(name, options, chosen = lastAnswers()[name]) {
  * @param {string} wanted What to choose, if it is still on offer.
  */
 function opponentGroup(cast, wanted) {
+  /** @param {string} name */
+  const isShared = (name) => cast.all.filter(({ names }) => localName(names) === name).length > 1;
   const characters = cast.all.map(({ id, names }) => [
     id === cast.default ? "engine" : PLAYING_AS + id,
-    localName(names),
+    isShared(localName(names)) ? `${localName(names)} (${id})` : localName(names),
   ]);
   const options = { ...Object.fromEntries(characters), person: words().friend };
   const group = radioGroup("opponent", options, wanted in options ? wanted : "engine");
