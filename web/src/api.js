@@ -1,9 +1,18 @@
-// Requests to the service, retried until they get an answer.
+// Requests to the service, retried until they get an answer. `backends/` has its two forms.
 
 import { recall, remember } from "./preferences.js";
-import { pause, withDeadline } from "./timers.js";
+import { pause } from "./timers.js";
 
 /** @typedef {"offline" | "busy" | null} Outage */
+
+/**
+ * @typedef {object} Backend
+ * @property {(method: string, path: string, signal: AbortSignal, body?: string | ArrayBuffer) => Promise<Response>} fetch
+ *   `path` is what follows `api/`. It rejects if the service cannot be reached.
+ * @property {(request: object, signal: AbortSignal, onProgress: (report: any) => void) => Promise<any>} watch
+ *   Asks a question until `signal` ends it. It resolves with the result, with a refusal whose `type`
+ *   is `error`, or with null if the service is lost.
+ */
 
 const LONGEST_RETRY_MS = 4_000;
 /** A fault in the service may pass, as when its database was locked, or may not. */
@@ -21,14 +30,17 @@ export class ApiError extends Error {
 }
 
 export class Api {
+  #backend;
   #onOutage;
   #askToken;
 
   /**
+   * @param {Backend} backend
    * @param {(outage: Outage) => void} onOutage
    * @param {(wasWrong: boolean) => Promise<string>} askToken
    */
-  constructor(onOutage, askToken) {
+  constructor(backend, onOutage, askToken) {
+    this.#backend = backend;
     this.#onOutage = onOutage;
     this.#askToken = askToken;
   }
@@ -80,7 +92,7 @@ export class Api {
   }
 
   /**
-   * Asks an analysis over a socket of its own, whose closing ends the search.
+   * Asks an analysis, and follows its progress.
    * @param {object} request
    * @param {AbortSignal} signal
    * @param {(report: any) => void} onProgress
@@ -88,7 +100,7 @@ export class Api {
   async watch(request, signal, onProgress = () => {}) {
     for (let wait = 250; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
       signal.throwIfAborted();
-      const last = await askOverSocket(request, signal, (report) => {
+      const last = await this.#backend.watch(request, signal, (report) => {
         this.#onOutage(null);
         onProgress(report);
       });
@@ -98,7 +110,7 @@ export class Api {
         if (last.type === "error") throw new ApiError(last);
         return last;
       }
-      // A socket does not say why it failed. A request waits for the service, or asks for its token.
+      // It is not known why it failed. A request waits for the service, or asks for its token.
       if (last) this.#onOutage("busy");
       else await this.request("character", signal);
       await pause(wait, signal);
@@ -112,51 +124,9 @@ export class Api {
    * @param {string | ArrayBuffer} [body]
    */
   async #attempt(method, path, signal, body) {
-    const [token, isFile] = [recall("token"), body instanceof ArrayBuffer];
-    const response = await fetch(`api/${path}`, {
-      method,
-      headers: {
-        "Content-Type": isFile ? "application/octet-stream" : "application/json",
-        ...(token && { Authorization: `Bearer ${token}` }),
-      },
-      body,
-      // The service limits how long an upload may take.
-      signal: isFile ? signal : withDeadline(signal),
-    });
+    const response = await this.#backend.fetch(method, path, signal, body);
     const isBytes = response.headers.get("Content-Type") === "application/octet-stream";
     const value = await (isBytes || response.status === 204 ? response.blob() : response.json());
     return { response, value };
   }
-}
-
-/**
- * Resolves with the result or the refusal, or with null if the socket closes first.
- * @param {object} request
- * @param {AbortSignal} signal
- * @param {(report: any) => void} onProgress
- * @returns {Promise<any>}
- */
-function askOverSocket(request, signal, onProgress) {
-  const [address, token] = [new URL("api/analysis/live", location.href), recall("token")];
-  address.protocol = address.protocol.replace("http", "ws");
-  if (token) address.search = `token=${token}`;
-  const socket = new WebSocket(address);
-  return new Promise((resolve) => {
-    /** @param {unknown} last */
-    const finish = (last) => {
-      signal.removeEventListener("abort", leave);
-      socket.onmessage = null;
-      socket.close();
-      resolve(last);
-    };
-    const leave = () => finish(null);
-    signal.addEventListener("abort", leave);
-    socket.onopen = () => socket.send(JSON.stringify(request));
-    socket.onclose = leave;
-    socket.onmessage = ({ data }) => {
-      const message = JSON.parse(data);
-      if (message.type === "progress") onProgress(message);
-      else finish(message);
-    };
-  });
 }

@@ -4,11 +4,14 @@ import { FIRST_BOARD } from "./analysis/files.js";
 import { readLink } from "./analysis/link.js";
 import { AnalysisScreen } from "./analysis/screen.js";
 import { Api, ApiError } from "./api.js";
+import { ServerBackend } from "./backends/server.js";
+import { WasmBackend } from "./backends/wasm.js";
 import { Cast } from "./cast.js";
 import { PuzzlesScreen } from "./coach/puzzles.js";
 import { TutorialScreen } from "./coach/tutorial.js";
 import { ask, find, ignoreStrayClicks, onPress } from "./dom.js";
 import { language, translatePage, words } from "./language.js";
+import { IS_STATIC } from "./place.js";
 import { recall, remember } from "./preferences.js";
 import { errorText } from "./text.js";
 import { Character } from "./views/character.js";
@@ -16,11 +19,15 @@ import { stoneGradients } from "./views/diagram.js";
 import { GameScreen } from "./views/game.js";
 import { History } from "./views/history.js";
 import { askSetup, lastSetup } from "./views/setup.js";
+import { StorageView } from "./views/storage.js";
 
 /** @import { Study } from "./analysis/types.js" */
 /** @import { Game } from "./types.js" */
 
-const api = new Api((cause) => showAlert(cause && (() => outageText(cause))), askToken);
+export const backend = IS_STATIC
+  ? new WasmBackend(await import("./engine/index.js"), () => storage.setRefused())
+  : new ServerBackend();
+const api = new Api(backend, (cause) => showAlert(cause && (() => outageText(cause))), askToken);
 const cast = new Cast(api);
 const character = new Character(find("#character"));
 const gameScreen = new GameScreen(api, character, startRematch, showError);
@@ -28,6 +35,10 @@ const pastGames = new History(api, navigate, showError);
 const analysis = new AnalysisScreen(api, showError);
 const puzzles = new PuzzlesScreen(api, character, showError);
 const tutorial = new TutorialScreen(api, showError);
+const storage = new StorageView(api, () => {
+  pastGames.reload();
+  cast.refresh().catch(showError);
+});
 /** All but the playing screen, which stays up from one game to the next. */
 const otherScreens = [pastGames, analysis, puzzles, tutorial];
 let navigation = new AbortController();
@@ -44,6 +55,7 @@ function showAlert(phrase) {
 
 /** @param {"offline" | "busy"} cause */
 function outageText(cause) {
+  if (IS_STATIC) return words().outages.notLoaded;
   return words().outages[cause === "offline" && gameScreen.isTimed ? "offlineOnClock" : cause];
 }
 
@@ -211,6 +223,7 @@ function applyPreferences() {
   translatePage();
   showAlert(alertText);
   character.draw();
+  storage.draw();
   for (const screen of [gameScreen, ...otherScreens]) screen.draw();
 }
 
@@ -238,7 +251,10 @@ if (!("any" in AbortSignal && CSS.supports("color", "light-dark(red, red)"))) {
   showAlert(() => words().oldBrowser);
   throw new Error("this browser is too old");
 }
-await cast.refresh();
+find("#loading").hidden = !IS_STATIC;
+await cast.refresh().catch(showError);
+find("#loading").hidden = true;
 document.body.append(stoneGradients());
 addEventListener("hashchange", route);
 route();
+storage.prepareOffline();

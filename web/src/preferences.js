@@ -1,9 +1,11 @@
-// What this browser remembers. Games themselves live on the server.
+// What this browser remembers. Games themselves are the service's to keep.
+
+import { HOME, IS_STATIC } from "./place.js";
 
 /** `desk` holds the analysis board's settings, under the name that browsers have stored. */
 /** @typedef {"language" | "theme" | "numbers" | "setup" | "game" | "token" | "study" | "desk" | "explorer" | "puzzles" | "teaching" | "learnt"} Name */
 
-const PREFIX = "kifune.1.";
+const PREFIX = `kifune.1.${IS_STATIC ? HOME : ""}`;
 
 /**
  * Holds the values for this visit, since a browser may refuse to store them.

@@ -13,6 +13,7 @@ import {
   cell,
   openGame,
   PHONE,
+  serverTest,
   shows,
   untilPersonActs,
   withPage,
@@ -144,7 +145,7 @@ test("a puzzle is played by keys, with hints, in Korean on a dark phone", () => 
   });
 });
 
-test("a try that the solver cannot settle is said to cost nothing", () =>
+serverTest("a try that the solver cannot settle is said to cost nothing", () =>
   withPage(browser, STILL, async (page, service) => {
     const puzzle = await openPuzzle(page, service, "hex", "connect");
     // A shipped puzzle has every first move settled, so the service's answer is stood in for.
@@ -156,7 +157,8 @@ test("a try that the solver cannot settle is said to cost nothing", () =>
     await cell(page, puzzle.line[0]).click();
     await shows(page, "#puzzle-detail", /cannot tell in time .* at no cost/);
     await solve(page, puzzle);
-  }));
+  }),
+);
 
 test("a review's missed win becomes a puzzle, and comes back on a later day", () =>
   withPage(browser, { ...STILL, timezoneId: "Asia/Seoul" }, async (page, service) => {

@@ -1,24 +1,17 @@
-// A real `kifune serve` on loopback, and a headless browser pointed at it.
+// A back end on loopback, and a headless browser pointed at it.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
-import { after } from "node:test";
+import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import { chromium, firefox } from "playwright-core";
+import { Server, StaticSite, SUFFIX } from "./services.js";
 
-/** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
-/** @import { Game } from "../src/types.js" */
-
-const SUFFIX = process.platform === "win32" ? ".exe" : "";
-const PROGRAM =
-  process.env.KIFUNE_PROGRAM ??
-  fileURLToPath(new URL(`../../target/debug/kifune${SUFFIX}`, import.meta.url));
+/** @import { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
+/** @typedef {import("./services.js").Service} Service */
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
@@ -46,105 +39,71 @@ function launchBrowser() {
 export const browser = await launchBrowser();
 after(() => browser.close());
 
-export class Service {
-  url = "";
-  #data = mkdtempSync(join(tmpdir(), "kifune-"));
-  /** @type {import("node:child_process").ChildProcess | null} */
-  #process = null;
+/** @typedef {BrowserContextOptions & {flags?: string[], allowed?: RegExp}} Options */
 
-  /**
-   * Starts it, on its old port if it has had one.
-   * @param {string[]} flags
-   */
-  async start(...flags) {
-    const port = this.url ? new URL(this.url).port : "0";
-    const env = { ...process.env, KIFUNE_TOKEN: undefined, KIFUNE_LLM: undefined };
-    const words = ["serve", "--port", port, "--data", this.#data, ...flags];
-    const child = spawn(PROGRAM, words, { env, stdio: ["ignore", "pipe", "ignore"] });
-    this.#process = child;
-    await once(child, "spawn");
-    for await (const line of createInterface(child.stdout)) {
-      this.url = line;
-      return this;
-    }
-    throw new Error(`${PROGRAM} ${words.join(" ")} did not start`);
-  }
-
-  async kill() {
-    const child = this.#process;
-    this.#process = null;
-    if (child?.kill("SIGKILL")) await once(child, "exit");
-  }
-
-  async remove() {
-    await this.kill();
-    rmSync(this.#data, { recursive: true });
-  }
-
-  /**
-   * @template [T=Game]
-   * @param {string} path
-   * @param {object} [body]
-   * @returns {Promise<T>}
-   */
-  async call(path, body) {
-    const options = body && { method: "POST", body: JSON.stringify(body) };
-    const response = await fetch(`${this.url}api/${path}`, options);
-    const value = await response.json();
-    assert.ok(response.ok, JSON.stringify(value));
-    return value;
-  }
-
-  /**
-   * The game that `page` is showing.
-   * @param {Page} page
-   */
-  gameOn(page) {
-    return this.call(new URL(page.url()).hash.slice("#/".length));
-  }
-
-  /**
-   * A move for the person, as the engine would play it.
-   * @param {Game} game
-   * @param {object} limits
-   */
-  async bestMove({ settings: { game, rule, size, opening }, moves }, limits) {
-    const points = moves.map((move) => move.point).join(" ");
-    const position = { game, rule, size, opening, moves: points };
-    /** @type {{best: string}} */
-    const report = await this.call("analysis", { ...position, ...limits });
-    return report.best;
-  }
-}
+/** `wasm.test.js` sets it, and runs the tests of other files again on the static site. */
+export const ON_WASM = process.env.KIFUNE_BACKEND === "wasm";
+/** For a test that tampers with the connection, of which the static site has none. */
+export const serverTest = ON_WASM ? () => {} : test;
 
 /**
  * Runs `visit` with a service and a page of its own. It fails if the page logs an error that
  * `allowed` does not match, or asks anything of another host.
  * @param {Browser} browser
- * @param {BrowserContextOptions & {flags?: string[], allowed?: RegExp}} options
- * @param {(page: Page, service: Service) => Promise<void>} visit
+ * @param {Options} options
+ * @param {(page: Page, service: Server | StaticSite) => Promise<void>} visit
  */
-export async function withPage(browser, { flags = [], allowed, ...options }, visit) {
+export function withPage(browser, { flags = [], ...options }, visit) {
+  /** @type {(context: BrowserContext) => Promise<Server | StaticSite>} */
+  const start = (context) =>
+    ON_WASM ? new StaticSite(context).start() : new Server().start(...flags);
+  return withService(browser, options, start, visit);
+}
+
+/**
+ * As `withPage`, for a static site that nobody has visited yet.
+ * @param {Options} options
+ * @param {(page: Page, site: StaticSite) => Promise<void>} visit
+ */
+export function withSite(options, visit) {
+  return withService(browser, options, (context) => new StaticSite(context).publish(), visit);
+}
+
+/**
+ * @template {Server | StaticSite} S
+ * @param {Browser} browser
+ * @param {Options} options
+ * @param {(context: BrowserContext) => Promise<S>} start
+ * @param {(page: Page, service: S) => Promise<void>} visit
+ */
+async function withService(browser, { allowed, ...options }, start, visit) {
   const context = await browser.newContext({ locale: "en", ...DESKTOP, ...options });
-  const service = await new Service().start(...flags);
+  context.setDefaultTimeout(60_000);
+  const service = await start(context);
   /** @type {string[]} */
   const faults = [];
   try {
     const page = await context.newPage();
-    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => faults.push(String(error.stack)));
     page.on("console", (entry) => {
-      if (entry.type() === "error" && !allowed?.test(entry.text())) faults.push(entry.text());
+      // A search learns of its stop when a blob is gone, which Chromium logs.
+      const isExpected = allowed?.test(entry.text()) || entry.location().url.startsWith("blob:");
+      if (entry.type() === "error" && !isExpected) faults.push(entry.text());
     });
     page.on("request", (request) => {
-      if (!request.url().startsWith(service.url)) faults.push(request.url());
+      const address = request.url().replace(/^blob:.*/, service.url);
+      if (!address.startsWith(service.url)) faults.push(address);
     });
     await visit(page, service);
+  } catch (failure) {
+    throw faults.length > 0
+      ? new Error(`${failure}\nThe page logged: ${faults}`, { cause: failure })
+      : failure;
   } finally {
     await context.close();
     await service.remove();
-    assert.deepEqual(faults, []);
   }
+  assert.deepEqual(faults, []);
 }
 
 /**

@@ -10,6 +10,7 @@ import {
   openGame,
   PHONE,
   playOut,
+  serverTest,
   shows,
   untilPersonActs,
   withPage,
@@ -214,7 +215,7 @@ test("a flag that falls ends the game on the page", () =>
     assert.equal(await page.locator("#far-player .clock").textContent(), "0:00.0");
   }));
 
-test("a reload, a new visit and a killed server all resume the game", () =>
+serverTest("a reload, a new visit and a killed server all resume the game", () =>
   withPage(browser, { allowed: /net::ERR_CONNECTION/ }, async (page, service) => {
     await page.goto(service.url);
     // The first request for a reply is held, so that the reload comes in the engine's turn.
@@ -239,9 +240,10 @@ test("a reload, a new visit and a killed server all resume the game", () =>
     const resumed = await marked(page, ".stone");
     assert.deepEqual([resumed.slice(0, 3), resumed.length], [[...stones, "a1"], 4]);
     assert.ok(await page.locator("#alert").isHidden());
-  }));
+  }),
+);
 
-test("a move or a rematch whose acknowledgement is lost happens once", () =>
+serverTest("a move or a rematch whose acknowledgement is lost happens once", () =>
   withPage(browser, { allowed: /net::ERR_FAILED|409/ }, async (page, service) => {
     await openGame(page, service, { opponent: "person" });
     await page.route("**/moves", (route) => route.fetch().then(() => route.abort()), { times: 1 });
@@ -258,9 +260,10 @@ test("a move or a rematch whose acknowledgement is lost happens once", () =>
     await button(page, "Rematch").click();
     await shows(page, "#status", "Black to move");
     assert.equal((await service.gameOn(page)).id, (await service.call(`games/${id}`)).rematch);
-  }));
+  }),
+);
 
-test("a fault in the service is retried three times, but not when starting a game", () =>
+serverTest("a fault in the service is retried three times, but not when starting a game", () =>
   withPage(browser, { allowed: /500/ }, async (page, service) => {
     /** @type {(path: string, times: number, message: string) => Promise<unknown>} */
     const fail = (path, times, message) =>
@@ -280,4 +283,5 @@ test("a fault in the service is retried three times, but not when starting a gam
     await button(page, "New game").click();
     await button(page, "Play").click();
     await shows(page, "#alert", "no new game");
-  }));
+  }),
+);

@@ -5,6 +5,7 @@ import { coach } from "./coach/en.js";
 import { errors } from "./errors/en.js";
 import { explorer } from "./explorer/en.js";
 import { opening } from "./opening/en.js";
+import { storage } from "./storage/en.js";
 
 /** @typedef {(text: string) => string} Phrase */
 /** @typedef {(count: number) => string} Counted */
@@ -15,10 +16,12 @@ export const en = {
   errors,
   explorer,
   opening,
+  storage,
   labels: {
     ...analysis.labels,
     ...coach.labels,
     ...opening.labels,
+    ...storage.labels,
     newGame: "New game",
     games: "Games",
     language: "Language",
@@ -38,7 +41,7 @@ export const en = {
     moveNumbers: "Move numbers",
     moves: "Moves",
     typeMove: "Type a move, such as h8",
-    noGames: "No games yet. Play one, and it will be kept here.",
+    noGames: "No games yet. Play one, and it will be listed here.",
     older: "Older games",
     game: "Game",
     opponent: "Opponent",
@@ -145,6 +148,7 @@ export const en = {
     no_moves: "No moves left",
   },
   outages: {
+    notLoaded: "The engine could not be loaded. Trying again…",
     offline: "Connection lost. Reconnecting…",
     offlineOnClock: "Connection lost, and the clock may still be running. Reconnecting…",
     busy: "The server is busy. Trying again…",

@@ -5,6 +5,7 @@ import { coach } from "./coach/ja.js";
 import { errors } from "./errors/ja.js";
 import { explorer } from "./explorer/ja.js";
 import { opening } from "./opening/ja.js";
+import { storage } from "./storage/ja.js";
 
 /** @type {typeof import("./en.js").en} */
 export const ja = {
@@ -13,10 +14,12 @@ export const ja = {
   errors,
   explorer,
   opening,
+  storage,
   labels: {
     ...analysis.labels,
     ...coach.labels,
     ...opening.labels,
+    ...storage.labels,
     newGame: "新規対局",
     games: "棋譜",
     language: "言語",
@@ -36,7 +39,7 @@ export const ja = {
     moveNumbers: "手順を表示",
     moves: "手順",
     typeMove: "座標を入力（例：h8）",
-    noGames: "棋譜はまだありません。対局するとここに残ります。",
+    noGames: "棋譜はまだありません。対局するとここに並びます。",
     older: "以前の棋譜",
     game: "ゲーム",
     opponent: "相手",
@@ -133,6 +136,7 @@ export const ja = {
     no_moves: "満局",
   },
   outages: {
+    notLoaded: "エンジンを読み込めませんでした。再試行中…",
     offline: "接続が切れました。再接続中…",
     offlineOnClock: "接続が切れました。持ち時間は減り続けることがあります。再接続中…",
     busy: "サーバーが混み合っています。再試行中…",

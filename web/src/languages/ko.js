@@ -5,6 +5,7 @@ import { coach } from "./coach/ko.js";
 import { errors } from "./errors/ko.js";
 import { explorer } from "./explorer/ko.js";
 import { opening } from "./opening/ko.js";
+import { storage } from "./storage/ko.js";
 
 /** @type {typeof import("./en.js").en} */
 export const ko = {
@@ -13,10 +14,12 @@ export const ko = {
   errors,
   explorer,
   opening,
+  storage,
   labels: {
     ...analysis.labels,
     ...coach.labels,
     ...opening.labels,
+    ...storage.labels,
     newGame: "새 대국",
     games: "기보",
     language: "언어",
@@ -36,7 +39,7 @@ export const ko = {
     moveNumbers: "수순 표시",
     moves: "수순",
     typeMove: "좌표 입력 (예: h8)",
-    noGames: "아직 기보가 없습니다. 한 판 두면 여기에 저장됩니다.",
+    noGames: "아직 기보가 없습니다. 한 판 두면 여기에 나옵니다.",
     older: "이전 기보 더 보기",
     game: "종목",
     opponent: "상대",
@@ -139,6 +142,7 @@ export const ko = {
     no_moves: "둘 곳 없음",
   },
   outages: {
+    notLoaded: "엔진을 불러오지 못했습니다. 다시 시도하는 중…",
     offline: "연결이 끊겼습니다. 다시 연결하는 중…",
     offlineOnClock: "연결이 끊겼습니다. 시간은 계속 흐를 수 있습니다. 다시 연결하는 중…",
     busy: "서버가 혼잡합니다. 다시 시도하는 중…",

@@ -22,6 +22,7 @@ export class History {
   #root = find("#history");
   #deletion = find("#deletion", HTMLDialogElement);
   #api;
+  #navigate;
   #onError;
   #filter = new URLSearchParams();
   /** @type {Summary[]} */
@@ -36,9 +37,8 @@ export class History {
   constructor(api, navigate, onError) {
     this.#api = api;
     this.#onError = onError;
-    /** @param {number} count */
-    const reload = (count) => navigate((signal) => this.#load(count, signal));
-    onPress(find("#older"), () => reload(this.#games.length + PAGE));
+    this.#navigate = navigate;
+    onPress(find("#older"), () => this.reload(this.#games.length + PAGE));
     onPress(find("#export-games"), () => this.#export(`export?${this.#query()}`, "kifune-games"));
     for (const name of Object.keys(filterOptions())) {
       const select = find(`#history [name=${name}]`, HTMLSelectElement);
@@ -46,7 +46,7 @@ export class History {
         if (select.value) this.#filter.set(name, select.value);
         else this.#filter.delete(name);
         history.replaceState(null, "", `#/games${this.#filter.size ? "?" : ""}${this.#filter}`);
-        reload(PAGE);
+        this.reload();
       });
     }
     // Once the address has changed, it is too late to write to this entry of the history.
@@ -74,6 +74,11 @@ export class History {
     const link = this.#root.querySelector(`[data-id="${opened}"] a`);
     (link instanceof HTMLElement ? link : find("#history h2")).focus({ preventScroll: true });
     scrollTo(0, scroll);
+  }
+
+  /** Lists the games afresh, if the list is shown. */
+  reload(count = PAGE) {
+    if (!this.#root.hidden) this.#navigate((signal) => this.#load(count, signal));
   }
 
   close() {

@@ -61,7 +61,7 @@ export function drawPlayers(game, root = document) {
 
 /**
  * @param {Game} game
- * @param {number} ageMs The time since `game` came from the server.
+ * @param {number} ageMs The time since `game` came from the service.
  * @returns {boolean} Whether the running clock has reached zero.
  */
 export function drawClocks(game, ageMs) {

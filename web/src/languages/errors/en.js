@@ -13,8 +13,15 @@ export const errors = {
   kinds: {
     no_such_character: () => "That character is not installed.",
     missing_pictures: ({ files }) => `Choose its pictures together with it: ${files}`,
-    no_such_game: () => "That game is not on this server.",
-    no_such_study: () => "That study is not on this server.",
+    no_such_game: () => "That game is not kept here.",
+    no_such_study: () => "That study is not kept here.",
+    storage_full: () =>
+      "Not saved: this browser’s storage is full. Under Games, export a backup and delete some games, or free some disk space.",
+    storage_refused: () => "Not saved: this browser refuses to store anything.",
+    storage_failed: () => "Not saved: this browser’s storage has failed. Try again, or reload.",
+    storage_too_new: () => "A newer version of Kifune has used this browser’s storage. Reload.",
+    hex_not_loaded: () =>
+      "Hex’s engine is not on this device yet. Connect and try again; after that it works offline.",
   },
   places: {},
 };

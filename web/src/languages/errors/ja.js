@@ -3,12 +3,12 @@
 /** @type {import("./en.js").Errors} */
 export const errors = {
   codes: {
-    bad_request: "サーバーが要求を受け付けませんでした。",
+    bad_request: "要求は受け付けられませんでした。",
     unauthorized: "トークンがないか、正しくありません。",
     foreign_host: "このアドレスではサーバーを使えません。",
     foreign_origin: "このページからはサーバーを使えません。",
-    not_found: "このサーバーには見つかりません。",
-    method_not_allowed: "サーバーが対応していない要求です。",
+    not_found: "見つかりません。",
+    method_not_allowed: "対応していない要求です。",
     slow_body: "送信に時間がかかりすぎました。",
     stale: "ほかの場所で先に変更されました。",
     game_over: "この対局はもう終わっています。",
@@ -17,17 +17,31 @@ export const errors = {
     illegal_move: "その手は打てません。",
     bad_file: "ファイルを読めません。",
     stopped: "中断されました。",
-    internal: "サーバーで問題が起きました。",
+    internal: "Kifuneで問題が起きました。",
     busy: "サーバーが混み合っています。",
+    not_stored: "保存できませんでした。",
+    not_loaded: "エンジンを読み込めませんでした。",
   },
   kinds: {
     no_such_character: () => "そのキャラクターは入っていません。",
     missing_pictures: ({ files }) => `画像も一緒に選んでください: ${files}`,
     character_taken: ({ id }) => `ID「${id}」は使われています。ファイルに別のidを書いてください。`,
     bad_character: ({ cause }) => `キャラクターを追加できません: ${cause}`,
-    no_such_game: () => "その対局はこのサーバーにありません。",
+    no_such_game: () => "その対局はここにありません。",
     only_opening: () => "この手順はすべて、対局者が選んでいない指定開局です。",
-    no_such_study: () => "その研究はこのサーバーにありません。",
+    no_such_study: () => "その研究はここにありません。",
+    storage_full: () =>
+      "保存できませんでした。ブラウザーの保存領域がいっぱいです。棋譜の画面でバックアップを書き出してから対局を削除するか、ディスクを空けてください。",
+    storage_refused: () => "保存できませんでした。このブラウザーは保存を許可していません。",
+    storage_failed: () =>
+      "保存できませんでした。ブラウザーの保存領域で問題が起きました。やり直すか、再読み込みしてください。",
+    storage_too_new: () =>
+      "より新しいKifuneがこのブラウザーの保存領域を使いました。再読み込みしてください。",
+    hex_not_loaded: () =>
+      "ヘックスのエンジンはまだこの端末にありません。接続してやり直すと、以後はオフラインでも使えます。",
+    not_a_backup: () => "Kifuneのバックアップではありません。",
+    backup_too_new: () => "より新しいバージョンで作られたバックアップです。",
+    damaged_backup: ({ place, cause }) => `バックアップの${place}が壊れています。(${cause})`,
     not_a_point: () => "座標ではありません。h8のように入力してください。",
     off_board: ({ point }) => `${point}は盤の外です。`,
     occupied: ({ point }) => `${point}にはもう石があります。`,
