@@ -117,6 +117,7 @@ export class SpeechQueue {
   #rest = "idle";
   #speaking = false;
   #readUntil = 0;
+  #hasReplied = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -158,7 +159,9 @@ export class SpeechQueue {
    * @param {AbortSignal} signal
    */
   replyDelay(signal) {
-    const unread = this.#readUntil - performance.now();
+    // A newcomer would take a long wait for the first move for a slow engine.
+    const unread = this.#hasReplied ? this.#readUntil - performance.now() : 0;
+    this.#hasReplied = true;
     return pause(Math.min(Math.max(unread, REPLY_DELAY_MS), LONGEST_REPLY_DELAY_MS), signal);
   }
 

@@ -36,7 +36,10 @@ async function exchange(page, point, stones) {
 test("a first visit is under 2 MB, and then all but Hex works with the host gone", (t) =>
   withSite({ allowed: /net::ERR_/ }, async (page, { url, host }) => {
     await page.goto(url);
+    await untilPersonActs(page);
+    const start = performance.now();
     await exchange(page, "h8", 2);
+    t.diagnostic(`the first reply was seen after ${Math.round(performance.now() - start)} ms`);
     await isReady(page, "gomoku");
     const bytes = host.sent.reduce((sum, { bytes }) => sum + bytes, 0);
     t.diagnostic(`${bytes} bytes in ${host.sent.length} responses`);
