@@ -1,7 +1,7 @@
 """Nanoseconds a position from Python, on one thread, beside cshogi and rsshogi in the same run.
 
-The positions are from random games. Where a library has several ways to do a job, such as returning
-bytes or writing into an array, its quickest counts.
+The positions are from random games. This times batches and whole files, and shogi_calls.py times
+single calls.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import random
 import statistics
 import tempfile
 import time
-import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -27,42 +26,14 @@ from shogi_peers import (
     cshogi_kif,
     kif_text,
     random_moves,
-    rsshogi,
-    rsshogi_numpy,
     rsshogi_record,
 )
 
 GAME_LENGTH = 150
-BOARDS = 1000
 BATCH_SIZES = (64, 256, 1024, 4096)
 
 # For each library, its ways of doing one job.
 Ways: TypeAlias = dict[str, list[Callable[[], object]]]
-
-# Statements to run for each `board`, with its `move`, and its position as `data` and as `array`.
-# rsshogi takes the same ones as Kifune.
-CALLS = {
-    "legal moves": (["board.legal_moves()"], "list(board.legal_moves)"),
-    "set_hcp": (
-        ["scratch.set_hcp(data[0])", "scratch.set_hcp(array[0])"],
-        "scratch.set_hcp(array[0])",
-    ),
-    "set_hcp from an array": (["scratch.set_hcp(array[0])"], "scratch.set_hcp(array[0])"),
-    "to_hcp": (["board.to_hcp()", "board.to_hcp(hcp)"], "board.to_hcp(hcp)"),
-    "to_hcp into an array": (["board.to_hcp(hcp)"], "board.to_hcp(hcp)"),
-    "to_hcpe": (
-        ["board.to_hcpe(move, 30, 1)", "board.to_hcpe(move, 30, 1, hcpe)"],
-        "board.to_hcp(hcpe); evals[0] = 30; moves[0] = move & 0xffff; results[0] = 1",
-    ),
-    "set_packed_sfen": (
-        ["scratch.set_packed_sfen(data[1])", "scratch.set_packed_sfen(array[1])"],
-        "scratch.set_psfen(array[1])",
-    ),
-    "to_packed_sfen": (
-        ["board.to_packed_sfen()", "board.to_packed_sfen(psfen)"],
-        "board.to_psfen(psfen)",
-    ),
-}
 
 
 def race(ways: Ways, positions: int, rounds: int) -> dict[str, float]:
@@ -100,49 +71,6 @@ def sample_rows(games: list[list[int]]) -> Any:
             board.apply_move(move)
     random.Random(0).shuffle(rows)
     return np.frombuffer(b"".join(rows), dtypes.HuffmanCodedPosAndEval)
-
-
-def call_names(library: Any, types: Any, rows: Any) -> dict[str, Any]:
-    source, cases = core.Board(), []
-    for row in rows:
-        source.set_hcp(row)
-        board, code = library.Board(source.to_sfen()), int(row["bestMove16"])
-        move = board.move_from_move16(code) if library is cshogi else library.AperyMove(code)
-        data = source.to_hcp(), source.to_packed_sfen()
-        cases.append((board, move, data, [np.frombuffer(part, np.uint8).copy() for part in data]))
-    hcpe = np.zeros(1, types.HuffmanCodedPosAndEval)
-    return {
-        "cases": cases,
-        "scratch": library.Board(),
-        "hcp": np.zeros(1, types.HuffmanCodedPos),
-        "psfen": np.zeros(1, types.PackedSfen),
-        "hcpe": hcpe,
-        "evals": hcpe["eval"],
-        "moves": hcpe["bestMove16"],
-        "results": hcpe["gameResult"],
-    }
-
-
-def single_calls(rows: Any, rounds: int) -> dict[str, object]:
-    libraries = {
-        "kifune": (core, dtypes),
-        "cshogi": (cshogi, cshogi),
-        "rsshogi": (rsshogi, rsshogi_numpy),
-    }
-    names = {name: call_names(*modules, rows) for name, modules in libraries.items()}
-
-    def loop(library: str, statement: str) -> Callable[[], object]:
-        code = f"for board, move, data, array in cases: {statement}"
-        return partial(timeit.Timer(code, globals=names[library]).timeit, 1)
-
-    found: dict[str, object] = {}
-    for job, (shared, cshogis) in CALLS.items():
-        ways: Ways = {
-            library: [loop(library, way) for way in ([cshogis] if library == "cshogi" else shared)]
-            for library in libraries
-        }
-        found[job] = race(ways, len(rows), rounds)
-    return found
 
 
 def cshogi_batch(rows: Any, features1: Any, features2: Any) -> Any:
@@ -239,12 +167,10 @@ def conversions(games: list[list[int]], folder: Path, rounds: int) -> dict[str, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", choices=["calls", "batches", "conversions"])
+    parser.add_argument("--only", choices=["batches", "conversions"])
     args = parser.parse_args()
     games = random_games(300)
     rows, found = sample_rows(games), {}
-    if args.only in (None, "calls"):
-        found.update(single_calls(rows[:BOARDS], 5 * args.rounds))
     if args.only in (None, "batches"):
         found.update(batches(rows, args.rounds))
     if args.only in (None, "conversions"):
