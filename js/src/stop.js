@@ -6,8 +6,8 @@
 
 /** @import { StopToken } from "./messages.js" */
 
-/** A read takes about a millisecond. */
-const POLL_MS = 30;
+/** A read takes a millisecond or two from the search. */
+const POLL_MS = 50;
 
 /** @returns {{token: StopToken, raise(): void}} */
 export function createStop() {

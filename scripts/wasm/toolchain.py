@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent.parent
 TARGET = "wasm32-unknown-unknown"
 # A search's frames are large, and the default of 1 MiB is far below the server's.
 STACK_BYTES = 16 << 20
-FLAGS = f"-C target-feature=+simd128 -C link-arg=-zstack-size={STACK_BYTES}"
+# LLVM's strength reduction hides the constant offsets that a browser folds into its loads.
+FLAGS = f"-Ctarget-feature=+simd128 -Cllvm-args=-disable-lsr -Clink-arg=-zstack-size={STACK_BYTES}"
 
 
 def environment() -> dict[str, str]:

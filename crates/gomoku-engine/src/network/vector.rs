@@ -88,9 +88,15 @@ impl<S: Simd> Arithmetic for Vector<S> {
         mut inputs: [&[Block]; N],
     ) -> [[i16x16<S>; OUT]; N] {
         if cfg!(target_family = "wasm") {
-            return inputs.map(|input| {
-                std::array::from_fn(|out| self.dense_block(layer, first + out, input))
-            });
+            let mut outputs = [[self.splat(0); OUT]; N];
+            for out in 0..OUT {
+                let blocks = match inputs[..] {
+                    [input] => [self.dense_block(layer, first + out, input); N],
+                    _ => self.dense_blocks(layer, first + out, inputs),
+                };
+                outputs.iter_mut().zip(blocks).for_each(|(outputs, block)| outputs[out] = block);
+            }
+            return outputs;
         }
         let mut rows = [layer.row(first); OUT];
         let mut biases = [[self.no_products(); 2]; OUT];
@@ -185,6 +191,37 @@ impl<S: Simd> Vector<S> {
         }
         let (low, high) = (sums >> WEIGHT_SHIFT).split();
         low.saturating_narrow(high)
+    }
+
+    /// The same for several inputs, which share the loads of the weights, half a block at a time.
+    #[inline(always)]
+    fn dense_blocks<const N: usize>(
+        self,
+        layer: &Layer,
+        block: usize,
+        inputs: [&[Block]; N],
+    ) -> [i16x16<S>; N] {
+        let weights = layer.row(block).as_flattened();
+        let inputs =
+            inputs.map(|input| &bytemuck::cast_slice::<_, [i16; 2]>(input)[..weights.len()]);
+        let biases: &[[i32; 8]; 2] = bytemuck::cast_ref(&layer.biases[block]);
+        let mut halves = [[self.no_products(); N]; 2];
+        for half in 0..2 {
+            let mut sums = [i32x8::load_array_ref(self.0, &biases[half]); N];
+            for (i, weights) in weights.iter().enumerate() {
+                let weights = self.load(&weights.0[half]);
+                for (sums, input) in sums.iter_mut().zip(inputs) {
+                    let pair: i16x16<S> = i32x8::splat(self.0, bytemuck::cast(input[i])).bitcast();
+                    *sums += pair.pairwise_dot_product(weights);
+                }
+            }
+            halves[half] = sums;
+        }
+        let (mut outputs, [low, high]) = ([self.splat(0); N], halves);
+        for (output, (low, high)) in outputs.iter_mut().zip(low.into_iter().zip(high)) {
+            *output = (low >> WEIGHT_SHIFT).saturating_narrow(high >> WEIGHT_SHIFT);
+        }
+        outputs
     }
 }
 

@@ -195,7 +195,7 @@ impl Convolution {
     fn add_pass<S: Simd, const N: usize>(&self, simd: S, space: &mut Workspace, pass: &Pass) {
         let weights: &[[Group; N]; GROUP] =
             pass.weights.as_chunks().0.first_chunk().expect("weights for each input");
-        let (groups, no_input) = (self.groups(), std::hint::black_box(GROUP));
+        let (groups, full_mask) = (self.groups(), std::hint::black_box(u64::MAX));
         for row in 0..space.rows {
             let target_row = row.wrapping_add_signed(pass.down);
             if target_row >= space.rows {
@@ -215,7 +215,7 @@ impl Convolution {
                         products[0] += value * i16x32::load_array_ref(simd, &weights.0[0]);
                         // This is never taken. Without it V8 does all the loads first, and then
                         // has no register left for one of the sums.
-                        if cfg!(target_family = "wasm") && input == no_input {
+                        if cfg!(target_family = "wasm") && mask == full_mask {
                             break 'inputs;
                         }
                         products[1] += value * i16x32::load_array_ref(simd, &weights.0[1]);
