@@ -50,7 +50,10 @@ function processorSeconds(root) {
   const total = (pid) =>
     processes
       .filter((one) => one.parent === pid && pid !== process.pid)
-      .reduce((sum, child) => sum + total(child.pid), processes.find((one) => one.pid === pid).seconds);
+      .reduce(
+        (sum, child) => sum + total(child.pid),
+        processes.find((one) => one.pid === pid).seconds,
+      );
   return total(root);
 }
 
@@ -65,7 +68,9 @@ const service = await startService();
 const native = {
   pid: service.pid,
   ask: async (request) =>
-    (await service.fetch("/api/analysis", { method: "POST", body: JSON.stringify(request) })).json(),
+    (
+      await service.fetch("/api/analysis", { method: "POST", body: JSON.stringify(request) })
+    ).json(),
 };
 try {
   for (const name of options.hosts.split(",")) {
@@ -86,7 +91,8 @@ async function measure(name, host) {
   for (const [game, requests] of Object.entries(SEARCHES)) {
     // The first round builds tables, and lets the browser optimise the module.
     const pairs = [];
-    for (const _ of [0, ...rounds]) pairs.push([await speed(native, requests), await speed(ours, requests)]);
+    for (const _ of [0, ...rounds])
+      pairs.push([await speed(native, requests), await speed(ours, requests)]);
     pairs.shift();
     const share = median(pairs.map(([theirs, own]) => own / theirs));
     const [theirs, own] = [0, 1].map((side) => Math.round(median(pairs.map((pair) => pair[side]))));
