@@ -80,7 +80,7 @@ enum Search {
 impl Engine {
     pub fn new(options: Options) -> Result<Engine, OptionsError> {
         options.check()?;
-        let solver = Solver::with_bytes(options.solver_bytes());
+        let solver = Solver::with_bytes(options.solver_bytes(), &options);
         Ok(Engine { options, last: None, solver, pipeline: None })
     }
 
@@ -131,6 +131,8 @@ impl Engine {
         let solution = if is_whole && options.uses_knowledge() && !options.seeks_balance(position) {
             let (nodes, holds_win) = (request.limits.nodes, self.solver.holds_win(position));
             let limits = solver_limits(position, nodes, options.policy, &time_manager, holds_win);
+            // A limit of iterations promises the same move every time, which threads would break.
+            self.solver.set_threads(if nodes.is_some() { 1 } else { options.workers });
             self.solver.solve(position, &limits, stop)
         } else {
             Solution::default()

@@ -116,6 +116,10 @@ pub(crate) fn check_memory(memory_mb: usize) -> Result<(), OptionsError> {
     check_range("memory_mb", memory_mb, 1..=1 << 20)
 }
 
+pub(crate) fn check_workers(workers: usize) -> Result<(), OptionsError> {
+    check_range("workers", workers, 1..=256)
+}
+
 impl Options {
     pub(crate) fn check(&self) -> Result<(), OptionsError> {
         check_range("rave_k", self.rave_k, 1..=1_000_000_000)?;
@@ -123,7 +127,7 @@ impl Options {
         check_range("untried_discount", self.untried_discount, 0..=100)?;
         check_range("policy_temperature", self.policy_temperature, 1..=1_000)?;
         check_range("visits_to_assess", self.visits_to_assess, 0..=1_000_000_000)?;
-        check_range("workers", self.workers, 1..=256)?;
+        check_workers(self.workers)?;
         check_range("max_nodes", self.max_nodes, 1..=MOST_NODES)?;
         check_memory(self.memory_mb)
     }

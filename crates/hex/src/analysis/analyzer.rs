@@ -40,7 +40,8 @@ impl<'a> Analyzer<'a> {
     pub fn new(engine: &'a mut Engine, limits: Limits, stop: &'a StopFlag) -> Analyzer<'a> {
         let request = Request { limits: Limits { depth: None, ..limits }, ..Request::default() };
         let budget = Budget::new(request.or_default_time().limits, stop);
-        Analyzer { engine, solver: Solver::with_bytes(SOLVER_BYTES), budget }
+        let solver = Solver::with_bytes(SOLVER_BYTES, engine.options());
+        Analyzer { engine, solver, budget }
     }
 
     /// Takes one in `parts` of what is left. The line has no moves if the game is over.

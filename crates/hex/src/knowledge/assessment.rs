@@ -44,11 +44,10 @@ pub fn assess(position: &Position) -> Assessment {
 }
 
 fn assess_in<const W: usize>(position: &Position) -> Assessment {
-    let (mut analysis, mover) =
-        (StaticAnalysis::<W>::new(position.size(), false), position.to_move());
+    let (mut analysis, mover) = (StaticAnalysis::<W>::new(position.size()), position.to_move());
     let mut graph = Graph::new(&analysis.layout, position.board());
     let filled = graph.fill();
-    let finding = analysis.assess(&graph, mover, graph.empty);
+    let finding = analysis.assess(&graph, mover);
     let layout = &analysis.layout;
     let cell = |point: Point| layout.cells[point];
     let mut assessment = Assessment {

@@ -59,6 +59,17 @@ impl<const W: usize> Bits<W> {
         self.iter().next()
     }
 
+    /// As a loop over [`Bits::iter`], but without a search for the word at each step.
+    #[inline]
+    pub fn each(self, mut visit: impl FnMut(Point)) {
+        for (index, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                visit(64 * index + word.trailing_zeros() as usize);
+                word &= word - 1;
+            }
+        }
+    }
+
     #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = Point> {
         std::iter::from_fn(move || {
@@ -116,6 +127,10 @@ macro_rules! with_words {
             }
             2 => {
                 const $W: usize = 2;
+                $body
+            }
+            3 => {
+                const $W: usize = 3;
                 $body
             }
             _ => {

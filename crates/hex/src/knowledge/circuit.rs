@@ -13,6 +13,8 @@ const CELL_TO_GROUP: f32 = 2.0;
 const GROUP_TO_GROUP: f32 = 4.0;
 /// Each cell of a carrier adds this share to its wire's resistance.
 const CARRIER_RESISTANCE: f32 = 0.1;
+/// Rows are worked on in whole groups of so many numbers, which spills only into the unused triangle.
+const GROUP: usize = 8;
 
 #[derive(Default)]
 pub struct Circuit {
@@ -79,7 +81,7 @@ impl Circuit {
     /// The last two points are the edges, held at 1 and 0.
     fn solve(&mut self) {
         let count = self.points.len() - 2;
-        let width = count + 1;
+        let width = (count + 1).next_multiple_of(GROUP);
         self.matrix.clear();
         self.matrix.resize(count * width, 0.0);
         for &(a, b, conductance) in &self.wires {
@@ -97,7 +99,12 @@ impl Circuit {
             for (next, other) in (pivot + 1..).zip(below.chunks_exact_mut(width)) {
                 if row[next] != 0.0 {
                     let factor = row[next] * row[pivot];
-                    other[next..].iter_mut().zip(&row[next..]).for_each(|(x, y)| *x -= factor * y);
+                    let from = &row.as_chunks::<GROUP>().0[next / GROUP..];
+                    for (xs, ys) in
+                        other.as_chunks_mut::<GROUP>().0[next / GROUP..].iter_mut().zip(from)
+                    {
+                        *xs = std::array::from_fn(|lane| xs[lane] - factor * ys[lane]);
+                    }
                 }
             }
         }

@@ -62,12 +62,12 @@ fn connections_in<const W: usize>(position: &Position, colour: Colour) -> Vec<Co
     let layout = Layout::<W>::new(position.size());
     let graph = Graph::new(&layout, position.board());
     let mut search = HSearch::new(&layout);
-    search.run(&layout, &graph, colour, Goal::Everything);
+    search.run(&layout, &graph, colour, Goal::Everything, &[]);
     let edges = match colour {
         Colour::Black => [Edge::Top, Edge::Bottom],
         Colour::White => [Edge::Left, Edge::Right],
     };
-    let mut ends: Vec<(Point, End)> = groups(&layout, &graph, colour)
+    let mut ends: Vec<(Point, End)> = groups(&layout, graph.stones[colour], colour)
         .zip(0..)
         .map(|((point, stones, _), index)| {
             (point, End { stones: layout.cells_of(stones), edge: edges.get(index).copied() })

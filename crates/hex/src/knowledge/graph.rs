@@ -61,9 +61,21 @@ impl<const W: usize> Graph<W> {
         (next, filled)
     }
 
+    /// The cells that a move captures or kills. It gains those too, so it is at least as good as a
+    /// move there.
+    pub fn gained_by(&self, colour: Colour, point: Point) -> Bits<W> {
+        let (_, filled) = self.after(colour, point);
+        filled.dead | filled.captured[colour]
+    }
+
     /// Colours dead and captured cells, until there are no more or a colour has won.
     pub fn fill(&mut self) -> Filled<W> {
         self.fill_from(self.empty, &Colour::ALL)
+    }
+
+    /// As [`Graph::fill`], but only `captor` is given what it has captured.
+    pub fn fill_for(&mut self, captor: Colour) {
+        self.fill_from(self.empty, &[captor]);
     }
 
     /// The position with every empty cell outside `kept` given to `colour`.
@@ -79,7 +91,7 @@ impl<const W: usize> Graph<W> {
     /// dead or captured by the loser were not needed either.
     pub fn trimmed(&self, winner: Colour, carrier: Bits<W>) -> Bits<W> {
         let mut rest = self.conceding(!winner, carrier);
-        rest.fill_from(rest.empty, &[!winner]);
+        rest.fill_for(!winner);
         debug_assert!(rest.winner != Some(!winner));
         rest.empty
     }
@@ -98,22 +110,15 @@ impl<const W: usize> Graph<W> {
     #[inline]
     fn touching_all_around(&self, colour: Colour, point: Point) -> Bits<W> {
         let mut common = (self.empty | self.edges).without(point);
-        for neighbour in self.around(colour, point).iter() {
-            common &= self.reach[neighbour][colour];
-            if common.is_empty() {
-                break;
-            }
-        }
+        self.around(colour, point).each(|neighbour| common &= self.reach[neighbour][colour]);
         common
     }
 
     /// Returns the points whose neighbours have changed.
     #[inline]
-    fn place(&mut self, colour: Colour, point: Point) -> Bits<W> {
+    pub fn place(&mut self, colour: Colour, point: Point) -> Bits<W> {
         let joined = self.around(colour, point);
-        for neighbour in joined.iter() {
-            self.reach[neighbour][colour] |= joined;
-        }
+        joined.each(|neighbour| self.reach[neighbour][colour] |= joined);
         if self.edges.is_within(joined) {
             self.winner = Some(colour);
         }
@@ -126,7 +131,8 @@ impl<const W: usize> Graph<W> {
         let mut filled = Filled::default();
         while let (Some(point), None) = ((pending & self.empty).first(), self.winner) {
             pending -= Bits::of(point);
-            let common = ByColour::from_fn(|colour| self.touching_all_around(colour, point));
+            let black = self.touching_all_around(Colour::Black, point);
+            let common = ByColour::new(black, self.touching_all_around(Colour::White, point));
             let is_useless_to = |&c: &Colour| self.around(c, point).is_within(common[c]);
             if let Some(colour) = Colour::ALL.into_iter().find(is_useless_to) {
                 filled.dead |= Bits::of(point);

@@ -14,6 +14,7 @@ use super::bits::{Bits, Point};
 use super::graph::Graph;
 use super::layout::{Layout, Leg};
 use super::links::{Links, Semi};
+use super::pattern::Pattern;
 
 /// Bounds the time that one search takes on the largest boards.
 const MOST_CHAINED: usize = 5000;
@@ -41,6 +42,10 @@ pub struct HSearch<const W: usize> {
     legs: Vec<Legs<W>>,
     /// For each group, the cells that touch it, and so need no other connection to it.
     touching: Vec<Bits<W>>,
+    /// The point that stands for each stone's group, and for any other point that point itself.
+    leaders: Vec<Point>,
+    /// A known semi-connection comes without the two full ones at its key, so it is chained itself.
+    has_known: bool,
 }
 
 impl<const W: usize> HSearch<W> {
@@ -50,11 +55,21 @@ impl<const W: usize> HSearch<W> {
             links: Links::new(points),
             legs: vec![Legs::default(); points],
             touching: vec![Bits::NONE; points],
+            leaders: vec![0; points],
+            has_known: false,
         }
     }
 
-    /// For a game that is not over.
-    pub fn run(&mut self, layout: &Layout<W>, graph: &Graph<W>, colour: Colour, goal: Goal) {
+    /// For a game that is not over. It also starts from the `known` patterns, none of which may meet
+    /// an opposing stone or lack two stones.
+    pub fn run(
+        &mut self,
+        layout: &Layout<W>,
+        graph: &Graph<W>,
+        colour: Colour,
+        goal: Goal,
+        known: &[Pattern<W>],
+    ) {
         self.links.clear();
         for legs in &mut self.legs {
             legs.to_groups.clear();
@@ -62,13 +77,17 @@ impl<const W: usize> HSearch<W> {
             legs.semis_to_groups.clear();
         }
         self.touching.fill(Bits::NONE);
-        for (group, _, around) in groups(layout, graph, colour) {
+        self.leaders.iter_mut().zip(0..).for_each(|(leader, point)| *leader = point);
+        for (group, stones, around) in groups(layout, graph.stones[colour], colour) {
             self.links.groups |= Bits::of(group);
+            stones.each(|stone| self.leaders[stone] = group);
             self.touching[group] = around & graph.empty;
             for cell in self.touching[group].iter() {
                 self.links.add_full(group, cell, Bits::NONE);
             }
         }
+        known.iter().for_each(|&pattern| self.add_known(graph.empty, pattern));
+        self.has_known = !known.is_empty();
         for _ in 0..MOST_CHAINED {
             let Some(([a, b], fresh)) = self.links.next_fresh() else { break };
             for (middle, end) in [(a, b), (b, a)] {
@@ -99,6 +118,17 @@ impl<const W: usize> HSearch<W> {
         &self.legs[group].semis_to_groups
     }
 
+    /// A missing stone is the key, unless it is an end.
+    fn add_known(&mut self, empty: Bits<W>, pattern: Pattern<W>) {
+        let [a, b] = pattern.ends.map(|end| self.leaders[usize::from(end)]);
+        let carrier = ((pattern.stones | pattern.carrier) & empty).without(a).without(b);
+        match (pattern.stones & carrier).first() {
+            _ if a == b => {}
+            Some(key) => self.links.add_semi(a, b, Semi { carrier, key }),
+            None => self.links.add_full(a, b, carrier),
+        }
+    }
+
     /// `leg` leads from an empty cell, which becomes the key, to a group.
     fn chain_at_cell(&mut self, steps: &[Leg<W>], empty: Bits<W>, key: Point, leg: Leg<W>) {
         let mut add = |other: &Leg<W>| {
@@ -119,15 +149,18 @@ impl<const W: usize> HSearch<W> {
         for &other in to_groups.iter().filter(is_apart) {
             self.links.add_full(leg.end, other.end, joined(leg, other));
         }
-        if self.links.groups.contains(leg.end) {
+        let ends_in_group = self.links.groups.contains(leg.end);
+        if self.has_known || !ends_in_group {
+            for &(other, key) in semis_to_groups.iter().filter(|(other, _)| is_apart(&other)) {
+                self.links.add_semi(leg.end, other.end, Semi { carrier: joined(leg, other), key });
+            }
+        }
+        if ends_in_group {
             for &other in to_cells.iter().filter(is_apart) {
                 self.links.add_full(leg.end, other.end, joined(leg, other));
             }
             to_groups.push(leg);
         } else {
-            for &(other, key) in semis_to_groups.iter().filter(|(other, _)| is_apart(&other)) {
-                self.links.add_semi(leg.end, other.end, Semi { carrier: joined(leg, other), key });
-            }
             to_cells.push(leg);
         }
     }
@@ -135,8 +168,11 @@ impl<const W: usize> HSearch<W> {
     /// Carries a semi-connection between groups on to empty cells. The AND rule alone would need
     /// the connection from its key to each of those.
     fn chain_semi(&mut self, group: Point, leg: Leg<W>, key: Point) {
-        let Legs { to_cells, semis_to_groups, .. } = &mut self.legs[group];
-        for &other in to_cells.iter().filter(|other| !other.points.meets(leg.points)) {
+        let Legs { to_groups, to_cells, semis_to_groups } = &mut self.legs[group];
+        let to_groups = if self.has_known { &to_groups[..] } else { &[] };
+        for &other in
+            to_cells.iter().chain(to_groups).filter(|other| !other.points.meets(leg.points))
+        {
             self.links.add_semi(leg.end, other.end, Semi { carrier: joined(leg, other), key });
         }
         semis_to_groups.push((leg, key));
@@ -153,10 +189,10 @@ fn joined<const W: usize>(first: Leg<W>, second: Leg<W>) -> Bits<W> {
 /// edges come first, and own the stones that touch them.
 pub fn groups<const W: usize>(
     layout: &Layout<W>,
-    graph: &Graph<W>,
+    stones: Bits<W>,
     colour: Colour,
 ) -> impl Iterator<Item = (Point, Bits<W>, Bits<W>)> {
-    let mut left = graph.stones[colour];
+    let mut left = stones;
     let mut edges = layout.edges.into_iter().zip(layout.sides[colour]);
     std::iter::from_fn(move || {
         let (point, seeds) = edges.next().or_else(|| left.first().map(|p| (p, Bits::of(p))))?;

@@ -66,13 +66,18 @@ impl<const W: usize> Layout<W> {
         points.iter().map(|point| self.cells[point]).collect()
     }
 
+    /// What half a turn of the board makes of these cells.
+    pub fn turned(&self, points: Bits<W>) -> Bits<W> {
+        points.iter().map(|point| self.cells.len() - 1 - point).collect()
+    }
+
     /// The `stones` that are joined to `seeds`, and all the cells that touch those.
     pub fn group(&self, stones: Bits<W>, seeds: Bits<W>) -> (Bits<W>, Bits<W>) {
         let (mut group, mut around) = (Bits::NONE, Bits::NONE);
         let mut added = seeds & stones;
         while !added.is_empty() {
             group |= added;
-            added.iter().for_each(|point| around |= self.neighbours[point]);
+            added.each(|point| around |= self.neighbours[point]);
             added = (around & stones) - group;
         }
         (group, around)

@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::bits::{Bits, Point};
 
 /// Of each pair of points. Small carriers are preferred, and leave little for larger ones to add.
-const MOST_FULLS: usize = 10;
-const USUAL_SEMIS: usize = 14;
+const MOST_FULLS: usize = 16;
+const USUAL_SEMIS: usize = 20;
 /// Beyond the usual number, only those that bring a full connection nearer are kept.
 const MOST_SEMIS: usize = 24;
 /// The OR rule joins up to this many semi-connections, except between the edges.
@@ -179,10 +179,21 @@ impl<const W: usize> Links<W> {
         most_added: usize,
     ) {
         let Some(shared) = common.first() else { return self.keep_full(index, union) };
-        for &semi in semis.iter().filter(|semi| !semi.contains(shared)) {
-            let can_finish = most_added > 1 || !common.meets(semi);
-            if can_finish && !has_subset(&self.pairs[index].fulls, union | semi) {
-                self.combine(index, semis, union | semi, common & semi, most_added - 1);
+        let (mut useful, mut left) = (ArrayVec::<_, MOST_SEMIS>::new(), common);
+        for &semi in semis {
+            let helps = if most_added > 1 { !common.is_within(semi) } else { !common.meets(semi) };
+            if helps && !has_subset(&self.pairs[index].fulls, union | semi) {
+                useful.push(semi);
+                left &= semi;
+            }
+        }
+        // Each one that has been tried is left out of the later tries, so no set comes up twice.
+        while let Some(place) = useful.iter().position(|semi| !semi.contains(shared))
+            && left.is_empty()
+        {
+            let semi = useful.remove(place);
+            if !has_subset(&self.pairs[index].fulls, union | semi) {
+                self.combine(index, &useful, union | semi, common & semi, most_added - 1);
             }
         }
     }
@@ -211,21 +222,23 @@ impl<const W: usize> Links<W> {
         if self.threats.len() < MOST_THREATS || !common.is_within(semi.carrier) {
             self.threats.push(semi);
             if !common.meets(semi.carrier) {
-                let carriers: Vec<_> = self.threats.iter().map(|threat| threat.carrier).collect();
-                self.add_win(cover(&carriers, Bits([!0; W])).1);
+                let carriers = self.threats.iter().map(|threat| threat.carrier);
+                self.add_win(cover(carriers, Bits([!0; W])).1);
             }
         }
     }
 }
 
 /// The cells of `among` that all `carriers` hold, and a small union of carriers that shows it.
-pub fn cover<const W: usize>(carriers: &[Bits<W>], among: Bits<W>) -> (Bits<W>, Bits<W>) {
+pub fn cover<const W: usize>(
+    carriers: impl Iterator<Item = Bits<W>> + Clone,
+    among: Bits<W>,
+) -> (Bits<W>, Bits<W>) {
     let (mut common, mut union) = (among, Bits::NONE);
     let mut chosen = Vec::new();
     loop {
-        let narrowing = carriers.iter().filter(|&&carrier| !common.is_within(carrier));
-        let Some(&next) = narrowing.min_by_key(|&&c| ((c - union).len(), (c & common).len()))
-        else {
+        let narrowing = carriers.clone().filter(|&carrier| !common.is_within(carrier));
+        let Some(next) = narrowing.min_by_key(|&c| ((c - union).len(), (c & common).len())) else {
             break;
         };
         (common, union) = (common & next, union | next);

@@ -8,6 +8,7 @@ mod graph;
 mod hsearch;
 mod layout;
 mod links;
+mod pattern;
 mod pruner;
 mod static_analysis;
 
@@ -16,5 +17,8 @@ pub use connection::{Connection, Edge, End, connections};
 
 pub(crate) use bits::{Bits, Point, with_words};
 pub(crate) use graph::Graph;
+pub(crate) use layout::Layout;
+pub(crate) use links::cover;
+pub(crate) use pattern::Pattern;
 pub(crate) use pruner::{Pruner, Pruning, pruner};
-pub(crate) use static_analysis::{Proof, StaticAnalysis, with_killers};
+pub(crate) use static_analysis::{Finding, Proof, StaticAnalysis, drop_dominated, with_killers};

@@ -25,14 +25,14 @@ pub trait Pruner: Send + Sync {
 }
 
 pub fn pruner(size: Size) -> Box<dyn Pruner> {
-    with_words!(size, W => Box::new(StaticAnalysis::<W>::new(size, false)))
+    with_words!(size, W => Box::new(StaticAnalysis::<W>::new(size)))
 }
 
 impl<const W: usize> Pruner for StaticAnalysis<W> {
     fn prune(&mut self, board: &Board, mover: Colour) -> Pruning {
         let mut graph = Graph::new(&self.layout, board);
         graph.fill();
-        let finding = self.assess(&graph, mover, graph.empty);
+        let finding = self.assess(&graph, mover);
         match finding.proof {
             Some(proof) => Pruning::Decided { winner: proof.winner, key: proof.key },
             None => {

@@ -9,6 +9,7 @@ use super::graph::Graph;
 use super::hsearch::{Goal, HSearch};
 use super::layout::Layout;
 use super::links::cover;
+use super::pattern::Pattern;
 
 /// A win that holds even if the loser is given every empty cell outside the carrier.
 #[derive(Clone, Copy, Debug)]
@@ -26,12 +27,27 @@ pub struct Finding<const W: usize> {
     pub is_threatened: bool,
     /// Every move outside these cells loses.
     pub must_play: Bits<W>,
-    /// The cells that the opponent needs to show it.
-    pub threats: Bits<W>,
+    /// The threats that show it, and the cells that they need.
+    pub threats: Vec<Proof<W>>,
+    pub needed: Bits<W>,
+    /// The must-play cells that no answer kills. Any other move is no better than a pass.
+    pub live: Bits<W>,
     /// With their scores, best first. If any move wins, one of these does.
     pub moves: Vec<(Point, f32)>,
     /// Cells left out of `moves`, each with a move that is at least as good.
     pub dominated: Vec<(Point, Point)>,
+}
+
+impl<const W: usize> Finding<W> {
+    /// Before any H-search. Only the cells of `open` are considered; the caller has refuted the others.
+    pub fn new(graph: &Graph<W>, mover: Colour, open: Bits<W>) -> Self {
+        Finding {
+            proof: graph.winner.map(|winner| Proof { winner, carrier: Bits::NONE, key: None }),
+            must_play: open,
+            live: open.iter().filter(|&point| graph.killers(!mover, point).is_empty()).collect(),
+            ..Finding::default()
+        }
+    }
 }
 
 pub struct StaticAnalysis<const W: usize> {
@@ -39,60 +55,65 @@ pub struct StaticAnalysis<const W: usize> {
     theirs: HSearch<W>,
     ours: HSearch<W>,
     circuit: Circuit,
-    /// Whether to leave a forced move at that. A search meets its outcome one move later anyway.
-    skips_forced: bool,
 }
 
 impl<const W: usize> StaticAnalysis<W> {
-    pub fn new(size: Size, skips_forced: bool) -> Self {
+    pub fn new(size: Size) -> Self {
         let layout = Layout::new(size);
         let (theirs, ours) = (HSearch::new(&layout), HSearch::new(&layout));
-        StaticAnalysis { layout, theirs, ours, circuit: Circuit::default(), skips_forced }
+        StaticAnalysis { layout, theirs, ours, circuit: Circuit::default() }
     }
 
-    /// Only the cells of `open` are considered; the caller has refuted the others.
-    pub fn assess(&mut self, graph: &Graph<W>, mover: Colour, open: Bits<W>) -> Finding<W> {
-        let mut finding = Finding::default();
-        if let Some(winner) = graph.winner {
-            finding.proof = Some(Proof { winner, carrier: Bits::NONE, key: None });
-            return finding;
+    pub fn assess(&mut self, graph: &Graph<W>, mover: Colour) -> Finding<W> {
+        let mut finding = Finding::new(graph, mover, graph.empty);
+        if graph.winner.is_none() {
+            self.find_threats(graph, mover, &[], &mut finding);
         }
-
-        // 1. The opponent's connections end the game, or say where the mover must play.
-        self.theirs.run(&self.layout, graph, !mover, Goal::Full);
-        if let Some(carrier) = self.theirs.links.win {
+        if finding.proof.is_none() && finding.live.is_empty() {
+            let carrier = with_killers(graph, !mover, finding.must_play, finding.needed);
             finding.proof = Some(Proof { winner: !mover, carrier, key: None });
-            return finding;
         }
-        let carriers: Vec<_> = self.theirs.links.threats.iter().map(|t| t.carrier).collect();
-        finding.is_threatened = !carriers.is_empty();
-        (finding.must_play, finding.threats) = cover(&carriers, open);
-
-        // 2. A move that the answer kills is no better than a pass.
-        let survives = |&point: &Point| graph.killers(!mover, point).is_empty();
-        let moves: Bits<W> = finding.must_play.iter().filter(survives).collect();
-        if moves.is_empty() {
-            let carrier = with_killers(graph, !mover, finding.must_play, finding.threats);
-            finding.proof = Some(Proof { winner: !mover, carrier, key: None });
-            return finding;
-        }
-        if self.skips_forced && moves.len() == 1 {
-            finding.moves.extend(moves.iter().map(|point| (point, 1.0)));
-            return finding;
-        }
-
-        // 3. The mover needs only a semi-connection.
-        finding.proof = self.connect(graph, mover);
+        // The mover needs only a semi-connection.
+        finding.proof = finding.proof.or_else(|| self.connect(graph, mover, &[]));
         if finding.proof.is_none() {
-            finding.moves = self.ranked(graph, moves);
-            drop_dominated(graph, mover, &mut finding);
+            let currents = self.currents(graph, true);
+            finding.moves = finding.live.iter().map(|point| (point, currents[point])).collect();
+            finding.dominated = drop_dominated(graph, mover, &mut finding.moves, usize::MAX);
         }
         finding
     }
 
+    /// The opponent's connections end the game, or say where the mover must play.
+    pub fn find_threats(
+        &mut self,
+        graph: &Graph<W>,
+        mover: Colour,
+        known: &[Pattern<W>],
+        finding: &mut Finding<W>,
+    ) {
+        self.theirs.run(&self.layout, graph, !mover, Goal::Full, known);
+        let (links, winner) = (&self.theirs.links, !mover);
+        if let Some(carrier) = links.win {
+            finding.proof = Some(Proof { winner, carrier, key: None });
+            return;
+        }
+        finding.is_threatened = !links.threats.is_empty();
+        let carriers = links.threats.iter().map(|semi| semi.carrier);
+        (finding.must_play, finding.needed) = cover(carriers, finding.must_play);
+        let used = links.threats.iter().filter(|semi| semi.carrier.is_within(finding.needed));
+        finding.threats =
+            used.map(|semi| Proof { winner, carrier: semi.carrier, key: Some(semi.key) }).collect();
+        finding.live &= finding.must_play;
+    }
+
     /// A win by connections alone, for a colour that is to move in a game that is not over.
-    pub fn connect(&mut self, graph: &Graph<W>, winner: Colour) -> Option<Proof<W>> {
-        self.ours.run(&self.layout, graph, winner, Goal::Semi);
+    pub fn connect(
+        &mut self,
+        graph: &Graph<W>,
+        winner: Colour,
+        known: &[Pattern<W>],
+    ) -> Option<Proof<W>> {
+        self.ours.run(&self.layout, graph, winner, Goal::Semi, known);
         let links = &self.ours.links;
         let semis = links.threats.iter().map(|semi| (semi.carrier, Some(semi.key)));
         let wins = semis.chain(links.win.map(|carrier| (carrier, None)));
@@ -100,29 +121,41 @@ impl<const W: usize> StaticAnalysis<W> {
         Some(Proof { winner, carrier, key })
     }
 
-    fn ranked(&mut self, graph: &Graph<W>, moves: Bits<W>) -> Vec<(Point, f32)> {
+    /// Each point's share of the current, after `find_threats`. The mover's counts too if
+    /// `with_ours`, which needs `connect`.
+    pub fn currents(&mut self, graph: &Graph<W>, with_ours: bool) -> Vec<f32> {
         let mut scores = vec![0.0; self.layout.points()];
-        for search in [&self.ours, &self.theirs] {
+        for search in with_ours.then_some(&self.ours).into_iter().chain([&self.theirs]) {
             self.circuit.add_currents(&self.layout, graph.empty, &search.links, &mut scores);
         }
-        let mut ranked: Vec<_> = moves.iter().map(|point| (point, scores[point])).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ranked
+        scores
     }
 }
 
-/// A move that captures or kills a cell gains it too, so it is at least as good as a move there.
-fn drop_dominated<const W: usize>(graph: &Graph<W>, mover: Colour, finding: &mut Finding<W>) {
-    let mut kept: Bits<W> = finding.moves.iter().map(|&(point, _)| point).collect();
-    for &(point, _) in &finding.moves {
+/// Sorts the moves, and drops those that one of the best `most` dominates. That one takes over the
+/// higher score. It returns the pairs, the worse move first.
+pub fn drop_dominated<const W: usize>(
+    graph: &Graph<W>,
+    mover: Colour,
+    moves: &mut Vec<(Point, f32)>,
+    most: usize,
+) -> Vec<(Point, Point)> {
+    moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut kept: Bits<W> = moves.iter().map(|&(point, _)| point).collect();
+    let mut dominated = Vec::new();
+    for index in 0..most.min(moves.len()) {
+        let point = moves[index].0;
         if kept.contains(point) {
-            let (_, filled) = graph.after(mover, point);
-            let gained = (filled.dead | filled.captured[mover]) & kept;
-            finding.dominated.extend(gained.iter().map(|worse| (worse, point)));
+            let gained = graph.gained_by(mover, point) & kept;
+            let earlier = moves[..index].iter().filter(|(worse, _)| gained.contains(*worse));
+            moves[index].1 = earlier.fold(moves[index].1, |best, &(_, score)| best.max(score));
+            dominated.extend(gained.iter().map(|worse| (worse, point)));
             kept -= gained;
         }
     }
-    finding.moves.retain(|&(point, _)| kept.contains(point));
+    moves.retain(|&(point, _)| kept.contains(point));
+    moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+    dominated
 }
 
 /// Completes a carrier with the loser's `vulnerable` moves, and the answers that kill them.

@@ -110,17 +110,13 @@ impl Searcher {
 
     /// Prunes busy nodes from now on, and leaves the root only the solver's candidates.
     pub fn use_knowledge(&mut self, solution: &Solution) {
-        let mut pruner = pruner(self.frame.size);
         // A win that the tree has proven gives way only to one that the solver has proven.
         let may_prune = !self.seeks_balance && self.moves.excluded.is_empty();
         if may_prune && (self.tree.is_open(ROOT) || solution.best.is_some()) {
-            let pruning = pruner.prune(&self.root.stones.board, self.root.stones.mover);
-            if let Pruning::Moves { dominated, .. } = pruning {
-                self.tree.pass_priors(ROOT, &dominated);
-            }
+            self.tree.pass_priors(ROOT, &solution.dominated);
             self.tree.narrow(ROOT, |cell| solution.candidates.contains(&cell));
         }
-        self.pruner = Some(pruner);
+        self.pruner = Some(pruner(self.frame.size));
     }
 
     pub fn is_forced(&self) -> bool {

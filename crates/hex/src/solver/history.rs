@@ -30,13 +30,9 @@ impl History {
         self.history[winner][reply] += HISTORY_RATE;
     }
 
-    /// Scales the scores, and sorts the moves again.
-    pub fn reorder(&self, mover: Colour, last: Option<Point>, moves: &mut [(Point, f32)]) {
-        let reply = last.and_then(|point| self.replies[mover][point]);
-        for (point, score) in moves.iter_mut() {
-            let bonus = if reply == Some(*point) { REPLY_BONUS } else { 0.0 };
-            *score *= 1.0 + self.history[mover][*point] + bonus;
-        }
-        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+    /// What the score of `point` is multiplied by, after the move `last`.
+    pub fn boost(&self, mover: Colour, last: Option<Point>, point: Point) -> f32 {
+        let is_reply = last.is_some_and(|last| self.replies[mover][last] == Some(point));
+        1.0 + self.history[mover][point] + if is_reply { REPLY_BONUS } else { 0.0 }
     }
 }

@@ -1,9 +1,15 @@
 //! Who wins with best play, by proof-number search.
 
+mod budget;
 mod dfpn;
 mod history;
+mod library;
+mod memory;
+mod numbers;
 mod prover;
+mod scout;
 mod table;
+mod team;
 
 use std::time::Duration;
 
@@ -12,8 +18,9 @@ use kifune_hex_rules::{Cell, Position, Size};
 use web_time::Instant;
 
 use crate::knowledge::with_words;
-use crate::options::{OptionsError, check_memory};
-use dfpn::Budget;
+use crate::network::Network;
+use crate::options::{Options, OptionsError, check_memory, check_workers};
+use budget::Budget;
 use prover::{AnyProver, Prover};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,9 +35,11 @@ pub struct Solution {
     pub carrier: Vec<Cell>,
     /// If any move wins, one of these does.
     pub candidates: Vec<Cell>,
-    /// Positions whose connections were worked out.
+    /// The positions that were assessed, over all threads.
     pub nodes: u64,
     pub elapsed: Duration,
+    /// Cells left out of `candidates`, each with a candidate that is at least as good.
+    pub(crate) dominated: Vec<(Cell, Cell)>,
 }
 
 /// Proves positions. It keeps what it has learnt until the board's size changes, so that a second
@@ -47,6 +56,8 @@ pub struct Solution {
 /// ```
 pub struct Solver {
     most_bytes: u64,
+    network: Option<Network>,
+    threads: usize,
     prover: Option<(Size, Box<dyn AnyProver>)>,
 }
 
@@ -56,11 +67,24 @@ impl Solver {
     /// The table grows up to `memory_mb` MiB, and then forgets what took least work.
     pub fn new(memory_mb: usize) -> Result<Solver, OptionsError> {
         check_memory(memory_mb)?;
-        Ok(Solver::with_bytes((memory_mb as u64) << 20))
+        Ok(Solver::with_bytes((memory_mb as u64) << 20, &Options::default()))
     }
 
-    pub(crate) fn with_bytes(most_bytes: u64) -> Solver {
-        Solver { most_bytes, prover: None }
+    /// With the `memory_mb`, the `network` and the `workers` of an engine's options.
+    pub fn with_options(options: &Options) -> Result<Solver, OptionsError> {
+        check_memory(options.memory_mb)?;
+        check_workers(options.workers)?;
+        let solver = Solver::with_bytes((options.memory_mb as u64) << 20, options);
+        Ok(Solver { threads: options.workers, ..solver })
+    }
+
+    /// On one thread.
+    pub(crate) fn with_bytes(most_bytes: u64, options: &Options) -> Solver {
+        Solver { most_bytes, network: options.network.clone(), threads: 1, prover: None }
+    }
+
+    pub(crate) fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
     }
 
     /// Forgets everything, and frees the memory.
@@ -69,7 +93,7 @@ impl Solver {
     }
 
     /// Solves the board as it stands, leaving the swap rule aside. Of the limits, `move_time` and
-    /// `nodes` count. The same calls with the same `nodes` give the same answers on every machine.
+    /// `nodes` count. On one thread, the same calls with the same `nodes` give the same answers on every machine.
     pub fn solve(&mut self, position: &Position, limits: &Limits, stop: &StopFlag) -> Solution {
         let (start, size) = (Instant::now(), position.size());
         if let Some(winner) = position.winner() {
@@ -77,13 +101,15 @@ impl Solver {
         }
         self.prover.take_if(|(known, _)| *known != size);
         let (_, prover) = self.prover.get_or_insert_with(|| {
-            (size, with_words!(size, W => Box::new(Prover::<W>::new(size, self.most_bytes))))
+            let (bytes, network) = (self.most_bytes, self.network.clone());
+            let network = network.unwrap_or_else(Network::built_in);
+            (size, with_words!(size, W => Box::new(Prover::<W>::new(size, bytes, network))))
         });
         let until = limits.move_time.and_then(|time| start.checked_add(time));
         let most_nodes = limits.nodes.unwrap_or(u64::MAX);
-        let mut budget = Budget { until, most_nodes, nodes: 0, stop };
-        let solution = prover.solve(position, &mut budget);
-        Solution { nodes: budget.nodes, elapsed: start.elapsed(), ..solution }
+        let budget = Budget::new(until, most_nodes, stop);
+        let solution = prover.solve(position, &budget, self.threads);
+        Solution { nodes: budget.nodes(), elapsed: start.elapsed(), ..solution }
     }
 
     /// Whether the last winning move found has been played, and its proof still stands.

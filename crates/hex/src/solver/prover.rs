@@ -4,19 +4,26 @@ use kifune_core::Colour;
 use kifune_hex_rules::{Board, Position, Size};
 
 use super::Solution;
-use super::dfpn::{Budget, Dfpn};
-use super::table::{Key, Numbers};
+use super::budget::Budget;
+use super::dfpn::Task;
+use super::memory::Memory;
+use super::numbers::Numbers;
+use super::scout::Place;
+use super::table::Key;
+use super::team::Team;
 use crate::knowledge::{Bits, Graph, Point, Proof};
+use crate::network::Network;
 
 /// A [`Prover`], whatever the board's size.
 pub trait AnyProver: Send + Sync {
     /// For a game that is not over.
-    fn solve(&mut self, position: &Position, budget: &mut Budget) -> Solution;
+    fn solve(&mut self, position: &Position, budget: &Budget, threads: usize) -> Solution;
     fn holds_win(&self, position: &Position) -> bool;
 }
 
 pub struct Prover<const W: usize> {
-    search: Dfpn<W>,
+    memory: Memory<W>,
+    team: Team<W>,
     last_win: Option<Win<W>>,
 }
 
@@ -55,8 +62,9 @@ impl<const W: usize> Root<W> {
 }
 
 impl<const W: usize> Prover<W> {
-    pub fn new(size: Size, most_bytes: u64) -> Self {
-        Prover { search: Dfpn::new(size, most_bytes), last_win: None }
+    pub fn new(size: Size, most_bytes: u64, network: Network) -> Self {
+        let memory = Memory::new(size.area(), most_bytes);
+        Prover { memory, team: Team::new(size, network), last_win: None }
     }
 
     /// The last win and the opponent's stones since, if at most one of them is in its carrier.
@@ -76,7 +84,7 @@ impl<const W: usize> Prover<W> {
             return Root::filled(plain.clone(), mover);
         };
         let is_proven = |root: &Root<W>| {
-            let node = self.search.table.get(&Key::new(&root.graph, mover));
+            let node = self.memory.get(&Key::new(&root.graph, mover));
             root.graph.empty.is_within(plain.empty)
                 && node.is_some_and(|n| n.numbers == Numbers::WON)
         };
@@ -89,7 +97,7 @@ impl<const W: usize> Prover<W> {
 
     /// Reports a win for the mover, and remembers it.
     fn won(&mut self, position: &Position, proof: Proof<W>, root: Option<Root<W>>) -> Solution {
-        let (layout, winner) = (&self.search.analysis.layout, proof.winner);
+        let (layout, winner) = (self.team.layout(), proof.winner);
         // A position that is won without a move is not spoilt by one.
         let best = proof.key.or(proof.carrier.first());
         self.last_win = best.map(|point| {
@@ -105,19 +113,28 @@ impl<const W: usize> Prover<W> {
 }
 
 impl<const W: usize> AnyProver for Prover<W> {
-    fn solve(&mut self, position: &Position, budget: &mut Budget) -> Solution {
+    fn solve(&mut self, position: &Position, budget: &Budget, threads: usize) -> Solution {
         let mover = position.to_move();
-        let plain = Graph::new(&self.search.analysis.layout, position.board());
+        let plain = Graph::new(self.team.layout(), position.board());
         // Filling in would hide the shortest way to finish.
-        if let Some(proof) = self.search.analysis.connect(&plain, mover) {
-            budget.nodes += 1;
+        if let Some(proof) = self.team.analysis().connect(&plain, mover, &[]) {
+            budget.count_node();
             return self.won(position, proof, None);
         }
         let root = self.root(position, &plain);
-        let node = self.search.solve(&root.graph, mover, budget);
+        let played = plain.stones[mover] | plain.stones[!mover];
+        let is_kept =
+            |colour| self.team.layout().turned(plain.stones[colour]) == plain.stones[colour];
+        let task = Task {
+            root: Place::root(root.graph.clone(), mover, played),
+            is_symmetric: Colour::ALL.into_iter().all(is_kept),
+            memory: &self.memory,
+            budget,
+        };
+        let node = self.team.search(&task, threads);
         if node.numbers == Numbers::WON {
             let carrier = (node.carrier | root.captured[0]) & plain.empty;
-            let key = node.moves.first().map(|&point| point.into());
+            let key = node.key();
             return self.won(position, Proof { winner: mover, carrier, key }, Some(root));
         }
         let (winner, carrier) = match self.standing_win(position) {
@@ -127,10 +144,14 @@ impl<const W: usize> AnyProver for Prover<W> {
             }
             None => (None, Bits::NONE),
         };
-        let layout = &self.search.analysis.layout;
-        let [carrier, candidates] =
-            [carrier, node.open & node.candidates].map(|c| layout.cells_of(c));
-        Solution { winner, carrier, candidates, ..Solution::default() }
+        let layout = self.team.layout();
+        let gains = |by| {
+            let worse = root.graph.gained_by(mover, by) & (node.open - node.candidates);
+            worse.iter().map(move |worse| (layout.cells[worse], layout.cells[by]))
+        };
+        let dominated = node.moves_left().iter().flat_map(gains).collect();
+        let [carrier, candidates] = [carrier, node.moves_left()].map(|c| layout.cells_of(c));
+        Solution { winner, carrier, candidates, dominated, ..Solution::default() }
     }
 
     fn holds_win(&self, position: &Position) -> bool {

@@ -1,9 +1,10 @@
 //! What the solver remembers of each position, within a fixed memory.
 
 use arrayvec::ArrayVec;
-use kifune_core::Colour;
+use kifune_core::{ByColour, Colour};
 
-use crate::knowledge::{Bits, Graph};
+use super::numbers::Numbers;
+use crate::knowledge::{Bits, Graph, Point, Proof};
 
 /// A node lists this many of its best moves, and is assessed anew if they all fail.
 pub const LISTED: usize = 12;
@@ -31,22 +32,6 @@ impl<const W: usize> Key<W> {
     }
 }
 
-/// Guesses at the work left to prove a win for the mover, and a loss. 0 means that it is proven.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Numbers {
-    pub win: u32,
-    pub loss: u32,
-}
-
-impl Numbers {
-    pub const WON: Numbers = Numbers { win: 0, loss: u32::MAX };
-    pub const LOST: Numbers = Numbers { win: u32::MAX, loss: 0 };
-
-    pub fn is_solved(self) -> bool {
-        self.win == 0 || self.loss == 0
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Node<const W: usize> {
     pub numbers: Numbers,
@@ -58,8 +43,69 @@ pub struct Node<const W: usize> {
     pub candidates: Bits<W>,
     /// The cells that the opponent's refutations have needed so far; once solved, the winner's.
     pub carrier: Bits<W>,
-    /// Best first. Once solved, the winning move or the last defence, if there is one.
-    pub moves: ArrayVec<u16, LISTED>,
+    /// Best first. Once won, the winning move, if one is needed.
+    pub moves: ArrayVec<Listed, LISTED>,
+    /// The mover's log odds.
+    pub outlook: f32,
+    /// Whether the network has been asked about this very position.
+    pub is_guided: bool,
+    /// How many of each colour's patterns have been compared with the position.
+    pub seen: ByColour<u64>,
+}
+
+impl<const W: usize> Node<W> {
+    /// Not yet assessed.
+    pub fn new(empty: Bits<W>) -> Self {
+        Node {
+            numbers: Numbers { win: 1, loss: 1 },
+            work: 0,
+            open: empty,
+            candidates: Bits::NONE,
+            carrier: Bits::NONE,
+            moves: ArrayVec::new(),
+            outlook: 0.0,
+            is_guided: false,
+            seen: ByColour::default(),
+        }
+    }
+
+    pub fn prove(&mut self, mover: Colour, proof: Proof<W>) {
+        self.numbers = if proof.winner == mover { Numbers::WON } else { Numbers::LOST };
+        (self.open, self.carrier) = (Bits::NONE, proof.carrier);
+        self.moves = proof.key.into_iter().map(|point| Listed::new(point, 0.0)).collect();
+    }
+
+    pub fn moves_left(&self) -> Bits<W> {
+        self.open & self.candidates
+    }
+
+    /// The winning move of a node that is won.
+    pub fn key(&self) -> Option<Point> {
+        self.moves.first().map(|listed| listed.point())
+    }
+}
+
+/// A move of a node.
+#[derive(Clone, Copy, Debug)]
+pub struct Listed {
+    point: u16,
+    /// In 256ths.
+    doubt: u16,
+}
+
+impl Listed {
+    pub fn new(point: Point, doubt: f32) -> Listed {
+        Listed { point: point as u16, doubt: (256.0 * doubt) as u16 }
+    }
+
+    pub fn point(self) -> Point {
+        self.point.into()
+    }
+
+    /// The logarithm of how much likelier the node's first move is.
+    pub fn doubt(self) -> f32 {
+        f32::from(self.doubt) / 256.0
+    }
 }
 
 type Slot<const W: usize> = Option<(Key<W>, Node<W>)>;

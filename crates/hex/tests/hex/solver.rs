@@ -80,6 +80,35 @@ fn it_agrees_with_the_solved_6x6_openings_and_with_solved_games() {
 }
 
 #[test]
+fn several_threads_with_a_small_table_prove_the_same_winners_and_winning_moves() {
+    let mut options = Options::default();
+    (options.workers, options.memory_mb) = (3, 1);
+    let mut shared = 0;
+    for row in solved_openings().iter().filter(|row| row[0] == "6").take(18) {
+        let position = game(6, &row[1]);
+        let found = solve_with(&mut Solver::with_options(&options).unwrap(), &position, None);
+        assert_eq!(found.winner.map(|winner| winner.to_string()).as_ref(), Some(&row[2]));
+        if let Some(cell) = found.best {
+            assert_eq!(solve(&after(&position, Move::Place(cell))).winner, found.winner);
+        }
+        shared += usize::from(found.nodes > 32);
+    }
+    assert!(shared >= 2, "{shared}");
+}
+
+#[test]
+fn a_proof_serves_in_another_position_that_has_its_stones_and_cells() {
+    let mut solver = Solver::new(64).unwrap();
+    let first = solve_with(&mut solver, &game(7, "a1 c5"), None);
+    assert!(first.winner == Some(Colour::White) && first.nodes > 1, "{first:?}");
+    let mut spare = empty_cells(&game(7, "a1 c5"));
+    spare.retain(|cell| !first.carrier.contains(cell));
+    let other = game(7, &format!("{} c5", spare[spare.len() - 1]));
+    let again = solve_with(&mut solver, &other, None);
+    assert_eq!((again.winner, again.nodes), (first.winner, 0));
+}
+
+#[test]
 fn out_of_budget_it_says_unknown_and_a_later_call_carries_on() {
     let position = game(6, "a3");
     let (whole, mut solver) = (solve(&position), Solver::new(64).unwrap());

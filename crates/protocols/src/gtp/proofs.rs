@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kifune_core::{Colour, Limits, StopFlag};
-use kifune_hex::{Cell, Position, Solution, Solver, assess};
+use kifune_hex::{Cell, Options, Position, Solution, Solver, assess};
 
 use super::error::Error;
 use super::words;
@@ -11,9 +11,9 @@ use super::words;
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 pub struct Proofs {
-    /// Made on first use, and anew after a change of memory.
+    /// Made on first use, and anew after a change of memory or threads.
     solver: Option<Solver>,
-    memory_mb: usize,
+    options: Options,
     /// Zero for none.
     time_limit: Duration,
     last: Option<Solution>,
@@ -21,13 +21,14 @@ pub struct Proofs {
 
 impl Proofs {
     pub fn new() -> Proofs {
-        let memory_mb = Solver::DEFAULT_MEMORY_MB;
-        Proofs { solver: None, memory_mb, time_limit: DEFAULT_TIME, last: None }
+        let mut options = Options::default();
+        options.memory_mb = Solver::DEFAULT_MEMORY_MB;
+        Proofs { solver: None, options, time_limit: DEFAULT_TIME, last: None }
     }
 
     /// The winner's colour, or `unknown`.
     pub fn solve(&mut self, position: &Position, stop: &StopFlag) -> Result<String, Error> {
-        let solver = self.solver.take().map_or_else(|| Solver::new(self.memory_mb), Ok)?;
+        let solver = self.solver.take().map_or_else(|| Solver::with_options(&self.options), Ok)?;
         let move_time = Some(self.time_limit).filter(|time| !time.is_zero());
         let limits = Limits { move_time, ..Limits::default() };
         Ok(winner(self.last.insert(self.solver.insert(solver).solve(position, &limits, stop))))
@@ -45,16 +46,21 @@ impl Proofs {
     }
 
     pub fn parameters(&self) -> String {
-        let (seconds, memory_mb) = (self.time_limit.as_secs_f64(), self.memory_mb);
-        format!("\n[string] timelimit {seconds}\n[string] memory_mb {memory_mb}")
+        let (seconds, Options { memory_mb, workers, .. }) =
+            (self.time_limit.as_secs_f64(), &self.options);
+        format!(
+            "\n[string] timelimit {seconds}\n[string] memory_mb {memory_mb}\n[string] threads {workers}"
+        )
     }
 
     pub fn set(&mut self, name: &str, word: &str) -> Result<(), Error> {
         match name.to_ascii_lowercase().as_str() {
             "timelimit" => self.time_limit = words::seconds(word)?,
-            "memory_mb" => {
-                let memory_mb = words::number(word)?;
-                (self.solver, self.memory_mb) = (Some(Solver::new(memory_mb)?), memory_mb);
+            known @ ("memory_mb" | "threads") => {
+                let mut options = self.options.clone();
+                let Options { memory_mb, workers, .. } = &mut options;
+                *(if known == "threads" { workers } else { memory_mb }) = words::number(word)?;
+                (self.solver, self.options) = (Some(Solver::with_options(&options)?), options);
             }
             // HexGui's solve button asks for live graphics, and does without them.
             "use_guifx" => _ = words::switch(word)?,

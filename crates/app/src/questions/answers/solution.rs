@@ -116,8 +116,7 @@ impl GomokuQuery<'_> {
 impl HexQuery<'_> {
     pub(crate) fn solve(&self) -> Result<Answer, ApiError> {
         let (position, limits) = (self.position, self.asked.limits(HEX_MS));
-        let mut solver =
-            Solver::new(self.engine.options().memory_mb).map_err(ApiError::internal)?;
+        let mut solver = Solver::with_options(self.engine.options()).map_err(ApiError::internal)?;
         let found = solver.solve(position, &limits, self.control.stop);
         Ok(Answer::Solution(Solution {
             result: match found.winner {

@@ -31,6 +31,9 @@ pub struct Solve {
     /// The most memory for the table of positions
     #[arg(long, value_name = "N", default_value_t = Solver::DEFAULT_MEMORY_MB)]
     memory_mb: usize,
+    /// Threads. With one, the same nodes give the same answer on every machine
+    #[arg(long, alias = "threads", value_name = "N", default_value_t = 1)]
+    workers: usize,
     #[command(flatten)]
     format: Format,
 }
@@ -40,7 +43,7 @@ impl Solve {
         let mut position = read_hex(&self.moves.join(" "), self.size)?;
         position.set_to_move(self.to_move.unwrap_or(position.to_move()));
         let mut options = Options::default();
-        options.memory_mb = self.memory_mb;
+        (options.memory_mb, options.workers) = (self.memory_mb, self.workers);
         let request = request(Question::Solve, self.time, self.nodes);
         let answer = ask_hex(&request, Engine::new(options)?, &position, &[], None)?;
         let Answer::Solution(found) = answer else { unreachable!("the question was solve") };
