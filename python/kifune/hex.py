@@ -105,6 +105,8 @@ class Engine(BaseEngine):
         clock: float | None = None,
         increment: float = 0,
         iterations: int | None = None,
+        lines: int = 1,
+        exclude: Moves = "",
         level: int | str = FULL_STRENGTH,
         seed: int | None = None,
         stop: Stop = None,
@@ -116,8 +118,15 @@ class Engine(BaseEngine):
         for `stop`. Setting `stop` returns the best move so far. `level` is 0 to 100. The same
         `seed`, workers and iterations give the same move. `progress` is called on this thread.
         """
-        fields = player(clock, increment, level, seed)
-        return self._analyse("lines", board, (time, iterations, stop), progress, **fields)
+        return self._analyse(
+            "lines",
+            board,
+            (time, iterations, stop),
+            progress,
+            lines=whole("lines", lines, 1),
+            exclude=move_string(exclude),
+            **player(clock, increment, level, seed),
+        )
 
     def why_not(
         self,
@@ -151,12 +160,14 @@ def solve(
     *,
     time: float | None = None,
     nodes: int | None = None,
+    workers: int = 1,
     memory_mb: int = 512,
     stop: Stop = None,
 ) -> Solution:
     """Proves who wins, leaving the swap rule aside, in up to 60 s if there is no limit."""
     limits = time, count("nodes", nodes), stop
-    return load(Solution, Engine(memory_mb=memory_mb)._ask("solve", board, limits))
+    engine = Engine(workers=workers, memory_mb=memory_mb)
+    return load(Solution, engine._ask("solve", board, limits))
 
 
 def _shape(size: _Size) -> tuple[int, int]:

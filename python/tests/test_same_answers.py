@@ -95,6 +95,13 @@ CASES = {
         PREDICT,
         lambda: hex.Engine().search(rhombus("a1"), iterations=200, seed=0),
     ),
+    "lines on a Hex rectangle": (
+        {**HEX, "size": 8, "rows": 7, "moves": "a2 d4", "nodes": 40, "lines": 2, "exclude": "c5"},
+        "hex analyze --size 8x7 a2 d4 --iterations 40 --lines 2 --exclude c5",
+        lambda: hex.Engine().search(
+            hex.Board("a2 d4", size=(7, 8)), iterations=40, lines=2, exclude="c5", seed=0
+        ),
+    ),
     "why_not in Hex": (
         {**CORNER, "point": "swap", "nodes": 200},
         f"{PREDICT} --why-not swap",

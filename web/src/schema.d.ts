@@ -61,7 +61,7 @@ export interface components {
              * @description Not in Hex.
              */
             depth?: number | null;
-            /** @description Points that may not be played first. Not in Hex. */
+            /** @description Points that may not be played first. */
             exclude?: string;
             /** @description @default gomoku */
             game?: components["schemas"]["GameKind"];
@@ -93,6 +93,8 @@ export interface components {
             /** @description With `why_not`, which needs it: the move in question. */
             point?: string | null;
             question?: components["schemas"]["Question"] | null;
+            /** @description In Hex, the rows of a board that is not square; `size` then counts its columns. */
+            rows?: number | null;
             rule?: components["schemas"]["Rule"] | null;
             /** Format: int64 */
             seed?: number;
@@ -913,6 +915,11 @@ export interface components {
             moves: string;
             /** @default null */
             opening: components["schemas"]["Opening"] | null;
+            /**
+             * @description In Hex, the rows of a board that is not square; `size` then counts its columns.
+             * @default null
+             */
+            rows: number | null;
             /** @default null */
             rule: components["schemas"]["Rule"] | null;
             /** @default null */
@@ -930,16 +937,15 @@ export interface components {
             /** @example h8 h9 i9 */
             moves?: string;
             opening?: components["schemas"]["Opening"] | null;
+            /** @description In Hex, the rows of a board that is not square; `size` then counts its columns. */
+            rows?: number | null;
             rule?: components["schemas"]["Rule"] | null;
             size?: number | null;
             to_move?: components["schemas"]["Side"] | null;
             white?: string;
         };
         ProblemFlaw: {
-            /**
-             * @description `position`, `game_over`, `unplayable`, `kind`, `no_solution`, `wrong_answer`, `unsettled` or
-             *     `not_square`.
-             */
+            /** @description `position`, `game_over`, `unplayable`, `kind`, `no_solution`, `wrong_answer` or `unsettled`. */
             kind: string;
             message: string;
         };
@@ -1281,6 +1287,8 @@ export interface components {
             moves: string[];
             /** Format: int32 */
             revision: number;
+            /** @description In Hex, the rows of a board that is not square; `size` then counts its columns. */
+            rows?: number;
             rule: components["schemas"]["Rule"] | null;
             size: number;
             title: string;

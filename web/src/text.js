@@ -125,6 +125,7 @@ export function opposite(colour) {
 
 /** @param {string} point A point, or a move that has none. */
 export function pointText(point) {
+  if (point === "swap-sides") return words().swap;
   return point === "pass" || point === "swap" ? words()[point] : point;
 }
 

@@ -208,6 +208,28 @@ test("Hex shows its connections, and is solved, questioned and reviewed", () =>
     await shows(page, "#answer", /Why not d4\?.*d4 loses by force.*Better is/);
   }));
 
+test("a Hex rectangle is set up, swapped, and analysed without an excluded cell", () =>
+  withPage(browser, STILL, async (page, service) => {
+    await openBoard(page, service, "game=hex&size=6");
+    await button(page, "New").click();
+    await page.getByLabel("Rows").selectOption("5");
+    await page.locator("#board-setup .primary").click();
+    await cell(page, "f6").waitFor({ state: "detached" });
+    await cell(page, "f5").click();
+    await isAt(page, "f5");
+    await page.locator("#analysis-swap").click();
+    await page.locator("#analysis-swap").waitFor({ state: "hidden" });
+    await page.locator("#play-from-here").waitFor({ state: "hidden" });
+
+    await openBoard(page, service, "game=hex&size=3&rows=2&opening=free&moves=c1+a1");
+    await appears(page, "#analysis-board .candidate[data-at=c2]");
+    await cell(page, "c2").hover();
+    await page.keyboard.press("x");
+    await appears(page, "#analysis-board .excluded");
+    await page.locator("#analysis-board .candidate[data-at=c2]").waitFor({ state: "detached" });
+    await appears(page, "#analysis-board .candidate.best");
+  }));
+
 test("a comment outlasts a change in another tab, and the closing of its own", () =>
   withPage(browser, { ...STILL, allowed: /409/ }, async (page, service) => {
     await openBoard(page, service, "moves=h8");

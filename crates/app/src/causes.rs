@@ -85,6 +85,15 @@ impl From<SearchError> for ApiError {
     }
 }
 
+impl From<kifune_hex::analysis::LinesError> for ApiError {
+    fn from(cause: kifune_hex::analysis::LinesError) -> ApiError {
+        match cause {
+            kifune_hex::analysis::LinesError::Illegal(cause) => cause.into(),
+            _ => SearchError::AllExcluded.into(),
+        }
+    }
+}
+
 impl From<AnalysisError> for ApiError {
     fn from(cause: AnalysisError) -> ApiError {
         match cause {

@@ -24,6 +24,9 @@ pub struct PositionText {
     #[schema(value_type = Option<names::Rule>)]
     pub rule: Option<Text<Rule>>,
     pub size: Option<usize>,
+    /// In Hex, the rows of a board that is not square; `size` then counts its columns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows: Option<usize>,
     pub opening: Option<Opening>,
     #[schema(example = "h8 h9 i9")]
     pub moves: String,
@@ -39,7 +42,9 @@ impl PositionText {
         let named = Some(typed::game(&self.moves, usual));
         let named = named.filter(|&named| GameKind::of(named) == self.game).unwrap_or(usual);
         let rule = self.rule.map(|rule| rule.0).or(named.rule());
-        Rules::new(self.game, rule, self.size.or(Some(named.dimensions().0)), self.opening)
+        let (columns, rows) = named.dimensions();
+        let rows = self.rows.or(self.size.is_none().then_some(rows));
+        Rules::new(self.game, rule, self.size.or(Some(columns)), self.opening).with_rows(rows)
     }
 
     /// The set-up alone.
@@ -87,8 +92,8 @@ impl PositionText {
 
 pub fn rules_of(record: &Record) -> Rules {
     let opening = (!record.has_swap_rule()).then_some(Opening::Free);
-    let (game, size) = (record.game, record.game.dimensions().0);
-    Rules::new(GameKind::of(game), game.rule(), Some(size), opening)
+    let (game, (size, rows)) = (record.game, record.game.dimensions());
+    Rules::new(GameKind::of(game), game.rule(), Some(size), opening).with_rows(Some(rows))
 }
 
 pub fn read_spots(game: GameKind, field: &str, text: &str) -> Result<Vec<Spot>, ApiError> {
@@ -228,9 +233,9 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(Rules { game, rule, size, opening }: Rules) -> Walk {
+    fn new(Rules { game, rule, size, rows, opening }: Rules) -> Walk {
         let (rule, size, opening) = (rule.map(Text), Some(size), Some(opening));
-        let position = PositionText { game, rule, size, opening, ..PositionText::default() };
+        let position = PositionText { game, rule, size, rows, opening, ..PositionText::default() };
         Walk { stones: Vec::new(), to_move: Colour::Black, number: 0, position, nodes: Vec::new() }
     }
 

@@ -9,6 +9,7 @@ import { linkTo, newKey } from "./link.js";
 
 /** @import { Api } from "../api.js" */
 /** @import { Position, Study, StudySummary, Words } from "./types.js" */
+/** @typedef {Pick<Position, "game" | "rule" | "size"> & {rows?: number | null}} Shape */
 
 const MAX_FILE_BYTES = 32 << 20;
 const PAGE = 50;
@@ -16,9 +17,9 @@ const NEVER = new AbortController().signal;
 /** The board of a first visit, and of a file that names none. */
 export const FIRST_BOARD = /** @type {const} */ ({ game: "gomoku", rule: "renju", size: 15 });
 
-/** @param {Pick<Position, "game" | "rule" | "size">} board */
-export function boardText({ game, rule, size }) {
-  return `${rule ? words().rules[rule] : words().gameNames[game]} ${size}×${size}`;
+/** @param {Shape} board */
+export function boardText({ game, rule, size, rows }) {
+  return `${rule ? words().rules[rule] : words().gameNames[game]} ${size}×${rows ?? size}`;
 }
 
 export class Files {
@@ -61,29 +62,49 @@ export class Files {
     });
   }
 
+  /** @returns {Promise<Shape>} */
   async #board() {
     return (await this.#current())?.scene.position ?? FIRST_BOARD;
   }
 
   async #askBoard() {
-    const [kind, size] = ["kind", "side"].map((name) =>
+    const [kind, size, rows] = ["kind", "side", "rows"].map((name) =>
       find(`#board-setup [name=${name}]`, HTMLSelectElement),
     );
     const kinds = Object.entries({ ...words().rules, hex: words().gameNames.hex });
     kind.replaceChildren(...kinds.map(([value, text]) => html("option", { value }, text)));
+    /** Each size names its rows, which in Hex may be chosen apart. */
+    const nameSizes = () => {
+      for (const option of size.options) {
+        const height = option.selected && kind.value === "hex" ? rows.value : option.value;
+        option.text = `${option.value} × ${height}`;
+      }
+    };
+    const heights = Array.from({ length: 18 }, (_, index) => index + 2);
+    rows.replaceChildren(...heights.map((n) => html("option", { value: n }, String(n))));
+    rows.onchange = nameSizes;
+    size.onchange = () => {
+      rows.value = size.value;
+      nameSizes();
+    };
     kind.onchange = () => {
       const [largest, usual] = kind.value === "hex" ? [19, 11] : [22, 15];
       const sides = Array.from({ length: largest - 4 }, (_, index) => index + 5);
-      size.replaceChildren(...sides.map((n) => html("option", { value: n }, `${n} × ${n}`)));
+      size.replaceChildren(...sides.map((n) => html("option", { value: n })));
       size.value = String(usual);
+      size.dispatchEvent(new Event("change"));
+      find("#rows-option").hidden = kind.value !== "hex";
     };
     const board = await this.#board();
     kind.value = board.rule ?? "hex";
     kind.dispatchEvent(new Event("change"));
     size.value = String(Math.max(board.size ?? 0, 5));
+    rows.value = String(board.rows ?? size.value);
+    nameSizes();
     if (!(await ask(find("#board-setup", HTMLDialogElement)))) return;
     const choice = kind.value === "hex" ? "game=hex" : `rule=${kind.value}`;
-    location.hash = `#/board?${choice}&size=${size.value}`;
+    const shape = kind.value === "hex" && rows.value !== size.value ? `&rows=${rows.value}` : "";
+    location.hash = `#/board?${choice}&size=${size.value}${shape}`;
   }
 
   async #askOpen() {
@@ -155,6 +176,7 @@ export class Files {
     for (const file of files) {
       const title = [...file.name.replace(/\.\w+$/, "")].slice(0, 200).join("");
       const query = new URLSearchParams({ title, game, size: String(size), rule, key: newKey() });
+      if (board.rows) query.set("rows", String(board.rows));
       try {
         if (file.size > MAX_FILE_BYTES) throw new RangeError(words().analysis.tooLarge);
         const bytes = await file.arrayBuffer();

@@ -6,6 +6,7 @@ const FIELDS = /** @type {const} */ ([
   "game",
   "rule",
   "size",
+  "rows",
   "opening",
   "black",
   "white",
@@ -36,7 +37,10 @@ export function linkTo(position, extras = {}) {
 export function readLink(query) {
   const given = FIELDS.filter((field) => query.has(field));
   const position = Object.fromEntries(
-    given.map((field) => [field, field === "size" ? Number(query.get(field)) : query.get(field)]),
+    given.map((field) => [
+      field,
+      ["size", "rows"].includes(field) ? Number(query.get(field)) : query.get(field),
+    ]),
   );
   return { title: query.get("title") ?? "", position, key: query.get("key") ?? newKey() };
 }

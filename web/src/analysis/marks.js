@@ -180,12 +180,12 @@ function spanningLinks(connections) {
  * @param {Connection} connection
  */
 function span(layout, { ends, carrier }) {
-  const last = layout.size - 1;
+  const [right, bottom] = [layout.size - 1, layout.rows.length - 1];
   const [from, to] = ends.map(({ stones, edge }) => {
     const shore = carrier.filter((cell) => {
       const [column, row] = columnAndRow(cell);
       return (
-        edge && { top: row, bottom: last - row, left: column, right: last - column }[edge] === 0
+        edge && { top: row, bottom: bottom - row, left: column, right: right - column }[edge] === 0
       );
     });
     const places = shore.map(layout.centre);

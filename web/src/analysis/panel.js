@@ -115,6 +115,7 @@ export class Panel {
       setUsable(button, !drill && stepAt(study, isBack ? -1 : 1) !== undefined);
     }
     find("#analysis-swap").hidden = !scene.can_swap;
+    find("#play-from-here").hidden = Boolean(scene.position.rows);
     /** @type {Record<string, boolean | number>} */
     const values = settings;
     for (const button of findAll("[data-switch]")) {

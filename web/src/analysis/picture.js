@@ -38,7 +38,7 @@ export function plainPicture({ position, stones, forbidden, result }, hand, note
   const names = colourNames(position.game);
   const byPoint = new Map(stones.map((stone) => [stone.point, stone]));
   return {
-    layout: layoutOf({ game: position.game, size: position.size ?? 0 }),
+    layout: layoutOf({ game: position.game, size: position.size ?? 0, rows: position.rows }),
     stones,
     numbered: recall("numbers") === "true",
     marks: { forbidden: Object.keys(forbidden) },

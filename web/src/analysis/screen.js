@@ -209,7 +209,10 @@ export class AnalysisScreen {
       this.#session?.edit(({ node }) => (node === 0 ? [] : [{ type: "remove", node }])),
     );
     onPress(find("#undo"), () => this.#undo());
-    onPress(find("#analysis-swap"), () => this.#session?.play(["swap"]));
+    // A stone has no mirror image on a rectangle, so there the players change sides.
+    onPress(find("#analysis-swap"), () =>
+      this.#session?.play([this.scene?.position.rows ? "swap-sides" : "swap"]),
+    );
     onPress(find("#switch-turn"), () =>
       this.#session?.edit(({ node, scene }) => [
         { type: "to_move", node, colour: opposite(scene.to_move) },
@@ -341,7 +344,7 @@ export class AnalysisScreen {
     if (use === "play") return session.play([point]);
     if (use === "drill") this.#drill?.play(point);
     else if (use === "why_not") this.#ask({ question: "why_not", point });
-    else if (scene.position.game === "gomoku") this.#engine.toggleExcluded(point);
+    else this.#engine.toggleExcluded(point);
   }
 
   /** @param {Inquiry} inquiry */

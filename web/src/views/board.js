@@ -113,8 +113,9 @@ export class Board {
 
   /** @param {Picture} picture */
   show(picture) {
-    const [old, { game, size }] = [this.#picture?.layout, picture.layout];
-    const before = old?.game === game && old.size === size ? this.#picture : null;
+    const [old, { game, size, rows }] = [this.#picture?.layout, picture.layout];
+    const isSame = old?.game === game && old.size === size && old.rows.length === rows.length;
+    const before = isSame ? this.#picture : null;
     this.#picture = picture;
     if (!before) this.#build(picture.layout);
     if (!picture.hand || before?.stones.length !== picture.stones.length) {
@@ -156,7 +157,7 @@ export class Board {
     const surface = html("div", { class: "surface" }, diagram, this.#grid);
     surface.style.setProperty("--aspect", String(width / height));
     this.#root.replaceChildren(surface);
-    this.#moveCursor(layout.rows[(layout.size - 1) >> 1][layout.size >> 1]);
+    this.#moveCursor(layout.rows[(layout.rows.length - 1) >> 1][layout.size >> 1]);
   }
 
   /**

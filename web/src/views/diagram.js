@@ -8,7 +8,7 @@ import { svg } from "../dom.js";
  * Where a board's points are, and how it looks when empty.
  * @typedef {object} Layout
  * @property {GameKind} game
- * @property {number} size
+ * @property {number} size The columns.
  * @property {string[][]} rows The points as the screen has them, from the top left.
  * @property {number} cellHeight Of the area that picks a point, which is one unit wide.
  * @property {number} stoneRadius

@@ -5,9 +5,9 @@ import { square } from "./square.js";
 
 /** @import { Colour, GameKind, Settings, Stone } from "../types.js" */
 
-/** @param {{game: GameKind, size: number}} settings */
-export function layoutOf({ game, size }) {
-  return game === "hex" ? rhombus(size) : square(size);
+/** @param {{game: GameKind, size: number, rows?: number | null}} settings */
+export function layoutOf({ game, size, rows }) {
+  return game === "hex" ? rhombus(size, rows ?? size) : square(size);
 }
 
 /**

@@ -34,25 +34,27 @@ function pair(column, row) {
 
 /**
  * One side of the frame, as a wedge from the board's centre with half a rounded corner at each end.
- * @param {number} last
+ * @param {number} last The last cell along the side.
+ * @param {number} depth The last cell across the board.
  * @param {(along: number, across: number) => string} to Where the top side's points go.
  */
-function wedge(last, to) {
+function wedge(last, depth, to) {
   const [start, end] = [-FRAME, last + FRAME];
   return [
-    `M${to(last / 2, last / 2)}L${to(start + SHARP / 4, start + SHARP / 4)}`,
+    `M${to(last / 2, depth / 2)}L${to(start + SHARP / 4, start + SHARP / 4)}`,
     `Q${to(start + SHARP / 2, start)} ${to(start + SHARP, start)}L${to(end - BLUNT, start)}`,
     `Q${to(end - BLUNT / 2, start)} ${to(end - BLUNT / 4, start + BLUNT / 4)}z`,
   ].join("");
 }
 
 /**
- * @param {number} size
+ * @param {number} size The columns.
+ * @param {number} height The rows.
  * @returns {Layout}
  */
-export function rhombus(size) {
-  const last = size - 1;
-  const indices = [...Array(size).keys()];
+export function rhombus(size, height) {
+  const [right, bottom] = [size - 1, height - 1];
+  const [columns, rows] = [size, height].map((count) => [...Array(count).keys()]);
   /** @param {string} point */
   const centre = (point) => {
     const [column, row] = columnAndRow(point);
@@ -61,33 +63,34 @@ export function rhombus(size) {
   return {
     game: "hex",
     size,
-    rows: indices.map((row) => indices.map((column) => pointName(column, row))),
+    rows: rows.map((row) => columns.map((column) => pointName(column, row))),
     cellHeight: 2 * RADIUS,
     stoneRadius: 0.41,
     centre,
     guides(point) {
       const [column, row] = columnAndRow(point);
-      return `M${pair(0, row)}L${pair(last, row)}M${pair(column, 0)}L${pair(column, last)}`;
+      return `M${pair(0, row)}L${pair(right, row)}M${pair(column, 0)}L${pair(column, bottom)}`;
     },
     viewBox() {
       const [x, y] = [1.5 * FRAME - SHARP / 3, FRAME * ROW_HEIGHT];
-      return [-x, -y, 1.5 * last + 2 * x, last * ROW_HEIGHT + 2 * y];
+      return [-x, -y, right + bottom / 2 + 2 * x, bottom * ROW_HEIGHT + 2 * y];
     },
     backdrop(labelled) {
-      const black = wedge(last, pair) + wedge(last, (a, b) => pair(last - a, last - b));
+      const black =
+        wedge(right, bottom, pair) + wedge(right, bottom, (a, b) => pair(right - a, bottom - b));
       const white =
-        wedge(last, (a, b) => pair(b, a)) + wedge(last, (a, b) => pair(last - b, last - a));
-      const cells = indices.flatMap((row) => indices.map((i) => `M${pair(i, row)}${HEXAGON}`));
-      const scale = Math.min((size + 7) / 18, 1.15);
-      const labels = (labelled ? indices : []).flatMap((i) =>
-        [-0.8, last + 0.8].flatMap((outside) => {
-          const [letter, number] = [place(i, outside), place(outside, i)];
-          return [
-            caption(pointName(i, 0)[0], letter.cx, letter.cy, scale),
-            caption(String(i + 1), number.cx, number.cy, scale),
-          ];
-        }),
+        wedge(bottom, right, (a, b) => pair(b, a)) +
+        wedge(bottom, right, (a, b) => pair(right - b, bottom - a));
+      const cells = rows.flatMap((row) => columns.map((i) => `M${pair(i, row)}${HEXAGON}`));
+      const scale = Math.min((Math.max(size, height) + 7) / 18, 1.15);
+      const letters = columns.flatMap((i) =>
+        [-0.8, bottom + 0.8].map((row) => ({ text: pointName(i, 0)[0], ...place(i, row) })),
       );
+      const numbers = rows.flatMap((i) =>
+        [-0.8, right + 0.8].map((column) => ({ text: String(i + 1), ...place(column, i) })),
+      );
+      const shown = labelled ? [...letters, ...numbers] : [];
+      const labels = shown.map(({ text, cx, cy }) => caption(text, cx, cy, scale));
       return [
         svg("path", { class: "edge black", d: black }),
         svg("path", { class: "edge white", d: white }),

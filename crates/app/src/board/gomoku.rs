@@ -38,7 +38,10 @@ pub static PROFILE: Profile = Profile {
     has_draws: true,
 };
 
-fn empty(Rules { rule, size, opening, .. }: Rules) -> Result<Board, ApiError> {
+fn empty(Rules { rule, size, rows, opening, .. }: Rules) -> Result<Board, ApiError> {
+    if rows.is_some() {
+        return Err(ApiError::field("rows", "a gomoku board is square"));
+    }
     let size = Size::new(size).map_err(|cause| bad_size(size, cause))?;
     let opening = kifune_gomoku::Opening::new(opening.into(), rule.unwrap_or_default(), size)?;
     Ok(Board::Gomoku(opening.position().clone().into()))

@@ -35,14 +35,16 @@ pub static PROFILE: Profile = Profile {
     has_draws: false,
 };
 
-fn empty(Rules { rule, size, opening, .. }: Rules) -> Result<Board, ApiError> {
+fn empty(Rules { rule, size, rows, opening, .. }: Rules) -> Result<Board, ApiError> {
     if rule.is_some() {
         return Err(ApiError::field("rule", "Hex has none to choose"));
     }
     if !matches!(opening, Opening::Swap | Opening::Free) {
         return Err(ApiError::field("opening", "Hex has swap or free"));
     }
-    let size = Size::square(size).map_err(|cause| bad_size(size, cause))?;
+    let square = Size::square(size).map_err(|cause| bad_size(size, cause))?;
+    let size = rows.map_or(Ok(square), |rows| Size::new(size, rows));
+    let size = size.map_err(|cause| ApiError::field("rows", cause))?;
     Ok(Board::Hex(Position::new(size, opening == Opening::Swap).into()))
 }
 

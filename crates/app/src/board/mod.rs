@@ -72,7 +72,10 @@ pub struct Rules {
     pub game: GameKind,
     /// Gomoku's alone.
     pub rule: Option<Rule>,
+    /// The columns.
     pub size: usize,
+    /// Of a board that is not square.
+    pub rows: Option<usize>,
     pub opening: Opening,
 }
 
@@ -88,7 +91,11 @@ impl Rules {
         let size = size.unwrap_or(usual.board.dimensions().0);
         let opening = opening.unwrap_or(usual.opening);
         let usual_rule = usual.rule.and(Some(OpeningRule::from(opening).usual_rule()));
-        Rules { game, rule: rule.or(usual_rule), size, opening }
+        Rules { game, rule: rule.or(usual_rule), size, rows: None, opening }
+    }
+
+    pub fn with_rows(self, rows: Option<usize>) -> Rules {
+        Rules { rows: rows.filter(|&rows| rows != self.size), ..self }
     }
 }
 

@@ -46,8 +46,7 @@ pub struct ImportedProblem {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct ProblemFlaw {
-    /// `position`, `game_over`, `unplayable`, `kind`, `no_solution`, `wrong_answer`, `unsettled` or
-    /// `not_square`.
+    /// `position`, `game_over`, `unplayable`, `kind`, `no_solution`, `wrong_answer` or `unsettled`.
     pub kind: String,
     pub message: String,
 }
@@ -165,11 +164,6 @@ impl App {
 }
 
 fn check_problem(record: &kifune_records::Record, stop: &StopFlag) -> Result<Puzzle, ProblemFlaw> {
-    let (width, height) = record.game.dimensions();
-    if width != height {
-        let message = format!("its board is {width}x{height}, which is not square");
-        return Err(ProblemFlaw { kind: "not_square".to_owned(), message });
-    }
     kifune_puzzles::import(record, stop)
         .map_err(|flaw| ProblemFlaw { kind: flaw.name().to_owned(), message: flaw.to_string() })
 }

@@ -132,8 +132,17 @@ impl Blunder {
             GameKind::Gomoku => GOMOKU_NODES,
             GameKind::Hex => HEX_SIMULATIONS_TIMES_CELLS / settings.size.pow(2),
         };
-        let PositionText { game: kind, rule, size, opening, moves: before, black, white, to_move } =
-            settings.position(earlier);
+        let PositionText {
+            game: kind,
+            rule,
+            size,
+            opening,
+            moves: before,
+            black,
+            white,
+            to_move,
+            ..
+        } = settings.position(earlier);
         let request = AnalysisRequest {
             game: kind,
             rule,

@@ -124,8 +124,11 @@ impl NewGame {
             ColourWish::White | ColourWish::Random => Side::White,
         };
         let NewGame { game, rule, size, opening, moves, black, white, to_move, .. } = self;
-        let position = PositionText { game, rule, size, opening, moves, black, white, to_move };
-        let Rules { game, rule, size, opening } = position.rules();
+        let position =
+            PositionText { game, rule, size, rows: None, opening, moves, black, white, to_move };
+        let Rules { game, rule, size, rows: None, opening } = position.rules() else {
+            return Err(ApiError::field("moves", "a game needs a square board"));
+        };
         Ok(Settings {
             game,
             rule: rule.map(Text),

@@ -57,6 +57,7 @@ impl Settings {
             game: self.game,
             rule: self.rule,
             size: Some(self.size),
+            rows: None,
             opening: Some(self.opening),
             moves: points.join(" "),
             black: start.map(|start| start.black.join(" ")).unwrap_or_default(),

@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use kifune_gomoku::{Point, Size};
+use kifune_hex as hex;
 use kifune_records::{Game, typed};
 
 use super::{AnalysisRequest, Question};
-use crate::board::{GameKind, Playable};
+use crate::board::Playable;
 use crate::error::{ApiError, Code};
-use crate::position::read_spots;
 
 impl AnalysisRequest {
     pub(super) fn check_on(&self, position: &dyn Playable) -> Result<(), ApiError> {
@@ -25,7 +25,7 @@ impl AnalysisRequest {
         }?;
         match position.game() {
             Game::Gomoku { size, .. } => self.excluded(size).and(self.check_point::<Point>()),
-            Game::Hex { .. } => self.check_hex_fields().and(self.check_point::<kifune_hex::Move>()),
+            Game::Hex { size } => self.check_hex_fields(size).and(self.check_point::<hex::Move>()),
         }
     }
 
@@ -38,17 +38,23 @@ impl AnalysisRequest {
         Ok(excluded)
     }
 
+    pub(super) fn excluded_cells(&self, size: hex::Size) -> Result<Vec<hex::Cell>, ApiError> {
+        let excluded = typed::cells(&self.exclude).map_err(|e| ApiError::typed("exclude", e))?;
+        if let Some(cell) = excluded.iter().find(|&&cell| !size.contains(cell)) {
+            return Err(ApiError::field("exclude", format!("{cell} is outside the {size} board")));
+        }
+        Ok(excluded)
+    }
+
     fn check_point<M: FromStr<Err: Display>>(&self) -> Result<(), ApiError> {
         if self.question() == Question::WhyNot { self.point::<M>().map(drop) } else { Ok(()) }
     }
 
-    fn check_hex_fields(&self) -> Result<(), ApiError> {
+    fn check_hex_fields(&self, size: hex::Size) -> Result<(), ApiError> {
         if self.depth.is_some() {
             return Err(ApiError::field("depth", "the Hex search has none: use time_ms or nodes"));
         }
-        if !read_spots(GameKind::Hex, "exclude", &self.exclude)?.is_empty() {
-            return Err(ApiError::field("exclude", "the Hex search cannot leave cells out"));
-        }
+        self.excluded_cells(size)?;
         self.mode.map_or(Ok(()), |_| Err(ApiError::field("mode", "the Hex solver has only one")))
     }
 }

@@ -53,6 +53,9 @@ pub struct AnalysisRequest {
     /// In gomoku 5 to 22, and 15 by default; in Hex 2 to 19, and 11 by default.
     #[schema(minimum = 2, maximum = 22)]
     pub size: Option<usize>,
+    /// In Hex, the rows of a board that is not square; `size` then counts its columns.
+    #[schema(minimum = 2, maximum = 19)]
+    pub rows: Option<usize>,
     /// In Hex, `swap` (the default) or `free`. It has no effect in gomoku.
     pub opening: Option<Opening>,
     #[schema(example = "h8 h9 i9")]
@@ -79,7 +82,7 @@ pub struct AnalysisRequest {
     /// How many of the best moves to report. The default is 1, and over HTTP the most is 32.
     #[schema(minimum = 1)]
     pub lines: Option<usize>,
-    /// Points that may not be played first. Not in Hex.
+    /// Points that may not be played first.
     pub exclude: String,
     /// Play as this level does, rather than at full strength.
     pub level: Option<Strength>,
@@ -127,11 +130,11 @@ impl AnalysisRequest {
     }
 
     pub(super) fn position(&self) -> PositionText {
-        let AnalysisRequest { game, rule, size, opening, to_move, .. } = *self;
+        let AnalysisRequest { game, rule, size, rows, opening, to_move, .. } = *self;
         let is_renju = (self.question(), game) == (Question::Forbidden, GameKind::Gomoku);
         let rule = rule.or(is_renju.then_some(Text(Rule::Renju)));
         let (moves, black, white) = (self.moves.clone(), self.black.clone(), self.white.clone());
-        PositionText { game, rule, size, opening, moves, black, white, to_move }
+        PositionText { game, rule, size, rows, opening, moves, black, white, to_move }
     }
 
     /// Puts the line of the `study` that the request names in the place of that name.
@@ -142,10 +145,11 @@ impl AnalysisRequest {
         if json!(self.position()) != json!(PositionText::default()) {
             return Err(ApiError::field("study", "give it or a position, not both"));
         }
-        let PositionText { game, rule, size, opening, moves, black, white, to_move } =
+        let PositionText { game, rule, size, rows, opening, moves, black, white, to_move } =
             line.position.clone();
         (self.study, self.skip) = (None, self.skip.or(Some(line.imposed)));
-        (self.game, self.rule, self.size, self.opening) = (game, rule, size, opening);
+        (self.game, self.rule, self.opening) = (game, rule, opening);
+        (self.size, self.rows) = (size, rows);
         (self.moves, self.black, self.white, self.to_move) = (moves, black, white, to_move);
         Ok(())
     }

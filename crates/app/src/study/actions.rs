@@ -28,9 +28,9 @@ impl App {
     }
 
     pub fn import_study(&self, request: Import, file: &[u8]) -> Shown {
-        let Import { title, game, size, rule, encoding, key } = request;
+        let Import { title, game, size, rows, rule, encoding, key } = request;
         let (title, game) = (title.unwrap_or_default(), game.unwrap_or_default());
-        let origin = Origin { title, game, size, rule, encoding, literal: false };
+        let origin = Origin { title, game, size, rows, rule, encoding, literal: false };
         self.start_study(origin, file, true, key.as_deref(), Place::default())
     }
 

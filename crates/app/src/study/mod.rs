@@ -14,7 +14,7 @@ mod variations;
 mod view;
 
 use kifune_gomoku::Rule;
-use kifune_records::{Game, ReadOptions, Record, TextEncoding};
+use kifune_records::{Game, ReadOptions, TextEncoding};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use cache::Cache;
@@ -26,7 +26,7 @@ pub(crate) use saved::SavedStudy;
 use variations::Variations;
 pub use view::{Place, StudyList, StudySummary, StudyView};
 
-use crate::board::GameKind;
+use crate::board::{Board, GameKind, Rules};
 use crate::error::{ApiError, Code};
 use crate::text::Text;
 
@@ -39,6 +39,8 @@ pub struct Origin {
     /// With `size`, for the formats that name neither.
     pub game: GameKind,
     pub size: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows: Option<usize>,
     /// For the games that name none.
     pub rule: Option<Text<Rule>>,
     /// Kept once it is known, so that a later release cannot guess otherwise.
@@ -65,23 +67,18 @@ pub struct Study {
 impl Study {
     fn read(id: String, origin: &mut Origin, file: &[u8]) -> Result<Study, ApiError> {
         let default_rule = Some(origin.rule.map(|rule| rule.0).unwrap_or_default());
-        let game = Game::square(origin.game == GameKind::Hex, origin.size);
-        let game = game.map_err(|cause| ApiError::field("size", cause))?;
+        let rules = Rules::new(origin.game, None, origin.size, None).with_rows(origin.rows);
+        let game = match Board::empty(rules)?.game() {
+            Game::Gomoku { size, .. } => Game::Gomoku { size, rule: None },
+            hex => hex,
+        };
         let encoding = origin.encoding.map(|encoding| encoding.0);
         let literal = origin.literal;
         let options =
             ReadOptions { game, default_rule, encoding, literal, ..ReadOptions::default() };
         let found = kifune_records::read(file, &options)?;
         origin.encoding = Some(Text(found.encoding));
-        let prepare = |(number, record): (usize, Record)| {
-            let (width, height) = record.game.dimensions();
-            if width != height {
-                let cause = format!("game {number} is on {width}x{height}, which is not square");
-                return Err(Code::BadFile.because(cause).kind("not_square").with("game", number));
-            }
-            Ok(Variations::new(record))
-        };
-        let games: Vec<_> = (1..).zip(found.records).map(prepare).collect::<Result<_, _>>()?;
+        let games = Vec::from_iter(found.records.into_iter().map(Variations::new));
         let title = check_text("title", &origin.title, MAX_TITLE)?;
         let bytes = games.iter().map(Variations::bytes).sum();
         Ok(Study { id, revision: 0, title, games, last_change: None, bytes })

@@ -32,6 +32,8 @@ pub struct Import {
     pub game: Option<GameKind>,
     /// Their board size.
     pub size: Option<usize>,
+    /// In Hex, the rows of their board, if it is not square.
+    pub rows: Option<usize>,
     /// For gomoku games that name no rule; by default freestyle. A RenLib library is renju.
     #[param(value_type = Option<String>)]
     pub rule: Option<Text<Rule>>,

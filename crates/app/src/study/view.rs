@@ -96,6 +96,10 @@ pub struct StudySummary {
     #[schema(value_type = Option<names::Rule>)]
     pub rule: Option<String>,
     pub size: usize,
+    /// In Hex, the rows of a board that is not square; `size` then counts its columns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub rows: Option<usize>,
     /// The start of the main line.
     pub moves: Vec<String>,
 }
@@ -158,6 +162,7 @@ impl Study {
             game: rules.game,
             rule: rules.rule.map(|rule| rule.to_string()),
             size: rules.size,
+            rows: rules.rows,
             moves: moves.take(MOVES).collect(),
         }
     }

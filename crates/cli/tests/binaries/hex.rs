@@ -137,3 +137,14 @@ fn gtp_answers_each_command_before_the_next_arrives() {
     }
     assert!(child.wait().unwrap().success() && output.next().is_none());
 }
+
+#[test]
+fn analyze_shows_lines_and_leaves_out_what_is_excluded() {
+    let analyze =
+        |more: &str| kifune(&format!("hex analyze --size 9x8 a2 e5 --iterations 60 {more}"));
+    let best = analyze("--json").json()["best"].as_str().unwrap().to_owned();
+    let text = analyze(&format!("--lines 2 --exclude {best}")).stdout;
+    let firsts = text.lines().filter_map(|line| line.split_once("visits  ")?.1.split(' ').next());
+    assert_eq!(firsts.filter(|&first| first != best).count(), 2, "{text}");
+    assert!(analyze("--exclude a9").stderr.contains("--exclude: a9 is outside the 9x8 board"));
+}

@@ -107,6 +107,13 @@ fn analysis_gives_lines_with_reasons_and_the_swap() {
     assert!(lines[1]["win_rate"].as_f64() >= lines[2]["win_rate"].as_f64());
     assert_eq!(analyse(request).ok()["lines"], report["lines"]);
 
+    let link = "https://hexworld.org/board/#9x7c1,e4a1";
+    let best = analyse(json!({"moves": link, "nodes": 20})).ok()["best"].clone();
+    let rest = json!({"size": 9, "rows": 7, "moves": "e4 a1", "nodes": 20, "exclude": best});
+    assert_ne!(analyse(rest).ok()["best"], best);
+    let game = service.post("games", json!({"game": "hex", "moves": link}));
+    game.assert_refused(400, "bad_request", "square board");
+
     let cases = [
         (json!({"moves": "a1 zz"}), 400, "bad_request", "moves: move 2"),
         (json!({"moves": "a1 a1"}), 422, "illegal_move", "move 2: a1 is occupied"),
@@ -115,7 +122,10 @@ fn analysis_gives_lines_with_reasons_and_the_swap() {
         (json!({"white": "a0", "to_move": "black"}), 400, "bad_request", "white"),
         (json!({"black": "a1"}), 400, "bad_request", "to_move"),
         (json!({"depth": 3}), 400, "bad_request", "depth"),
-        (json!({"exclude": "a1"}), 400, "bad_request", "exclude"),
+        (json!({"exclude": "l1"}), 400, "bad_request", "exclude: l1 is outside the 11x11 board"),
+        (json!({"size": 2, "moves": "a1", "exclude": "a2 b1 b2"}), 400, "bad_request", "every"),
+        (json!({"rows": 20}), 400, "bad_request", "rows"),
+        (json!({"size": 9, "rows": 7, "moves": "a8"}), 422, "illegal_move", "9x7"),
         (json!({"rule": "renju"}), 400, "bad_request", "rule"),
     ];
     for (request, status, error, mention) in cases {

@@ -226,7 +226,7 @@ fn an_export_says_what_it_lost_and_a_bad_file_where_it_is_damaged() {
     assert!(show(&service, &study, "/export").head.contains("kifune-losses: {}"));
     import(&service, "", &TREE[..30]).assert_refused(422, "bad_file", "line 1, column");
     import(&service, "", "").assert_refused(422, "bad_file", "no game");
-    import(&service, "", "(;GM[11]SZ[9:7])").assert_refused(422, "bad_file", "not square");
+    import(&service, "?rows=9", TREE).assert_refused(400, "bad_request", "rows");
     import(&service, "?rule=go", TREE).assert_refused(400, "bad_request", "rule");
     import(&service, "", vec![b' '; (32 << 20) + 1]).assert_refused(413, "too_large", "33554432");
     assert_eq!(import(&service, "", "h8h9\n".repeat(20_000)).ok()["games"], 20_000);
@@ -261,4 +261,20 @@ fn real_files_open_and_a_huge_library_is_sent_a_line_at_a_time() {
         }
     }
     assert!(opened >= if corpus("gomoku/records").is_some() { 46 } else { 6 }, "{opened}");
+}
+
+#[test]
+fn a_hex_rectangle_is_opened_swapped_listed_and_exported() {
+    let service = Service::start();
+    for (query, file) in [("", "(;GM[11]SZ[9:7];B[i7])"), ("?game=hex&size=9&rows=7", "i7")] {
+        let study = import(&service, query, file).ok();
+        let position = &show(&service, &study, "?node=1").ok()["scene"]["position"];
+        assert_eq!((&position["size"], &position["rows"]), (&json!(9), &json!(7)));
+        assert!(show(&service, &study, "/export").ok().as_str().unwrap().contains("SZ[9:7]"));
+    }
+    assert_eq!(service.get("studies").ok()["studies"][0]["rows"], 7);
+    let position = json!({"game": "hex", "size": 4, "rows": 6, "moves": "a6 swap-sides"});
+    let scene = &service.post("studies", json!({"position": position})).ok()["scene"];
+    assert_eq!((&scene["stones"][0]["point"], &scene["to_move"]), (&json!("a6"), &json!("white")));
+    assert_eq!(scene["fault"], json!(null));
 }

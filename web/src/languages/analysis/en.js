@@ -13,6 +13,7 @@ export const analysis = {
     title: "Name of the study",
     newBoard: "New",
     newBoardTitle: "New board",
+    boardRows: "Rows",
     open: "Open",
     export: "Export",
     share: "Share",

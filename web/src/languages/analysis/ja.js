@@ -9,6 +9,7 @@ export const analysis = {
     title: "研究の名前",
     newBoard: "新規",
     newBoardTitle: "新しい盤",
+    boardRows: "行数",
     open: "開く",
     export: "書き出し",
     share: "共有",

@@ -15,6 +15,7 @@ export const analysis = {
     title: "연구 이름",
     newBoard: "새로",
     newBoardTitle: "새 판",
+    boardRows: "행 수",
     open: "열기",
     export: "내보내기",
     share: "공유",

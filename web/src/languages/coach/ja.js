@@ -87,7 +87,6 @@ export const coach = {
     no_solution: "正解がありません。",
     wrong_answer: "ファイルの解答が間違っています。",
     unsettled: "制限内に解けませんでした。",
-    not_square: "盤が正方形ではありません。",
   },
   keeping: "問題を作っています…",
   practise: "今すぐ解く",

@@ -88,7 +88,6 @@ export const coach = {
     no_solution: "정답이 없습니다.",
     wrong_answer: "파일의 답이 틀렸습니다.",
     unsettled: "제한 안에 풀지 못했습니다.",
-    not_square: "판이 정사각형이 아닙니다.",
   },
   keeping: "문제로 만드는 중…",
   practise: "지금 풀기",

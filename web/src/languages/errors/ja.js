@@ -64,7 +64,6 @@ export const errors = {
       `${point}は盤の外です。この形式には盤の大きさがないので、先に大きい盤を開いてください。`,
     too_deep: ({ most }) => `一つの手順は${most}手までです。`,
     too_long: ({ most }) => `${most}文字までです。`,
-    not_square: ({ game }) => `${game}局目の盤が正方形ではありません。`,
     no_undo: () => "元に戻す変更がありません。",
     no_such_node: () => "その手はこの研究にありません。",
     unreadable_move: ({ found }) =>

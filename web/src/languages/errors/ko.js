@@ -63,7 +63,6 @@ export const errors = {
       `${point}: 판 밖의 좌표입니다. 이 형식에는 판 크기가 없으니, 더 큰 판을 먼저 여세요.`,
     too_deep: ({ most }) => `한 수순은 ${most}수까지입니다.`,
     too_long: ({ most }) => `${most}자까지 쓸 수 있습니다.`,
-    not_square: ({ game }) => `${game}번째 기보의 판이 정사각형이 아닙니다.`,
     no_undo: () => "되돌릴 것이 없습니다.",
     no_such_node: () => "그 수는 이 연구에 없습니다.",
     unreadable_move: ({ found }) => `“${found}”: 좌표로 읽을 수 없습니다. h8처럼 입력하세요.`,

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use kifune_core::{Colour, Progress, Value, WinRate};
+use kifune_core::{Progress, Value};
 use kifune_gomoku_engine::analysis::{Balance, Stones};
-use kifune_hex::{Cell, Move, Position, Report, Request};
+use kifune_hex::analysis::{Lines, Selection};
+use kifune_hex::{Move, Report, Request};
 use kifune_records::{Action, Spot};
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
@@ -205,11 +206,12 @@ impl GomokuQuery<'_> {
 impl HexQuery<'_> {
     pub(crate) fn lines(&mut self) -> Result<Answer, ApiError> {
         let Self { asked, position, control, .. } = *self;
-        let is_empty = Colour::ALL.iter().all(|&colour| position.stones(colour).next().is_none());
-        let may_be_swapped = position.has_swap_rule() && self.engine.options().swap;
-        let invites_swap = may_be_swapped && is_empty && position.to_move() == Colour::Black;
-        let describe = |found: &Report| {
-            let lines = ranked(position, found, asked.lines.unwrap_or(1), invites_swap)?;
+        let describe = |Lines { lines, report: found, .. }: &Lines| {
+            let line = |line: &kifune_hex::analysis::Line| {
+                let own = found.candidates.iter().find(|c| Move::Place(c.cell) == line.moves[0]);
+                Ok(Line { visits: own.map(|own| own.visits), ..Line::new(position, line)? })
+            };
+            let lines = lines.iter().map(line).collect::<Result<_, ApiError>>()?;
             let counters = found.counters.named().chain([("tree_nodes", found.nodes as u64)]);
             Ok(Answer::Analysis(Box::new(Analysis {
                 heat: asked.heat.then(|| visit_shares(found)),
@@ -223,56 +225,11 @@ impl HexQuery<'_> {
         let limits =
             asked.limits(if strength < FULL_STRENGTH { f64::INFINITY } else { Self::SEARCH_MS });
         let request = Request { limits, strength, seed: asked.seed };
-        let relay = |so_far: &Report| control.report(|| describe(so_far));
-        describe(&self.engine.search(position, &request, control.stop, relay)?)
+        let excluded = asked.excluded_cells(position.size())?;
+        let selection = Selection { lines: asked.lines.unwrap_or(1), excluded };
+        let relay = |so_far: &Lines| control.report(|| describe(so_far));
+        describe(&self.engine.lines(position, &request, &selection, control.stop, relay)?)
     }
-}
-
-/// The engine's choice, which may be the swap, and then the cells that it visited most, by their win
-/// rates. None of those is shown above the choice, whose win rate is the surest.
-fn ranked(
-    position: &Position,
-    found: &Report,
-    count: usize,
-    invites_swap: bool,
-) -> Result<Vec<Line>, ApiError> {
-    let mut seen = Vec::new();
-    let distinct = found.candidates.iter().filter(|candidate| {
-        seen.push(candidate.cell);
-        twin(position, candidate.cell).is_none_or(|twin| !seen.contains(&twin))
-    });
-    let others = distinct.filter_map(|candidate| {
-        let (next, rate) = (Move::Place(candidate.cell), candidate.win_rate()?);
-        // The opponent takes whichever side of a first stone is the better.
-        let rate = if invites_swap { rate.min(1.0 - rate) } else { rate };
-        (next != found.best).then_some((next, rate.min(found.win_rate)))
-    });
-    let mut others = Vec::from_iter(others.take(count - 1));
-    others.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let expected = Vec::from_iter(found.line.iter().copied().map(Move::Place));
-    let line = |(next, win_rate): (Move, f64)| {
-        let visits =
-            found.candidates.iter().find(|c| Move::Place(c.cell) == next).map(|c| c.visits);
-        let moves = if expected.first() == Some(&next) { expected.clone() } else { vec![next] };
-        // Where the best move is proven to lose, so is every other.
-        let is_lost = found.is_proven && found.win_rate < 0.5;
-        let proven = is_lost || (found.is_proven && next == found.best);
-        let score = WinRate { rate: if is_lost { 0.0 } else { win_rate }, is_proven: proven };
-        Ok(Line { visits, ..Line::new(position, &kifune_core::Line::known(moves, score))? })
-    };
-    std::iter::once((found.best, found.win_rate)).chain(others).map(line).collect()
-}
-
-/// The other cell that half a turn of the board makes of `cell`, if the stones look the same then.
-fn twin(position: &Position, cell: Cell) -> Option<Cell> {
-    let (rows, columns) = (position.size().height(), position.size().width());
-    let image = |cell: Cell| Cell::new(rows - 1 - cell.row(), columns - 1 - cell.column());
-    let is_kept = |colour| {
-        position
-            .stones(colour)
-            .all(|at| image(at).and_then(|at| position.stone(at)) == Some(colour))
-    };
-    image(cell).filter(|&twin| twin != cell && Colour::ALL.into_iter().all(is_kept))
 }
 
 fn visit_shares(found: &Report) -> Shares {

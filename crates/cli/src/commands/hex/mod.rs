@@ -1,12 +1,13 @@
 //! The subcommands of `kifune hex`.
 
+mod analyze;
 mod arguments;
 mod bench;
 mod gtp;
 mod predict;
 mod solve;
 
-/// Play Hex: a GTP engine, single moves, a solver, and a benchmark
+/// Play Hex: a GTP engine, single moves, analysis, a solver, and a benchmark
 #[derive(clap::Args)]
 pub struct Hex {
     #[command(subcommand)]
@@ -17,6 +18,7 @@ pub struct Hex {
 enum Command {
     Gtp(gtp::Gtp),
     Predict(predict::Predict),
+    Analyze(analyze::Analyze),
     Solve(solve::Solve),
     Bench(bench::Bench),
 }
@@ -26,6 +28,7 @@ impl Hex {
         match self.command {
             Command::Gtp(command) => command.run(),
             Command::Predict(command) => command.run(),
+            Command::Analyze(command) => command.run(),
             Command::Solve(command) => command.run(),
             Command::Bench(command) => command.run(),
         }
