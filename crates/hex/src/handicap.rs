@@ -13,7 +13,7 @@ use crate::options::Policy;
 /// At every twentieth strength: the share of careless moves, and the binary logarithm of the
 /// network's visits for the others.
 const RUNGS: [(f64, f64); 6] =
-    [(1.0, 0.0), (0.82, 0.0), (0.54, 1.0), (0.27, 3.0), (0.07, 8.0), (0.0, 12.0)];
+    [(1.0, 0.0), (0.78, 0.0), (0.46, 1.0), (0.18, 5.0), (0.04, 10.0), (0.0, 12.0)];
 const STRENGTH_PER_RUNG: u8 = 20;
 
 /// The search for one move at a level.
@@ -67,8 +67,8 @@ mod tests {
             let careful = Vec::from_iter(moves.filter(|found| found.policy == Policy::Network));
             (careful.len(), careful.first().map(|found| found.iterations))
         });
-        assert_eq!((beginner, casual.1, expert.1), ((0, None), Some(2), Some(256)));
-        assert!((150..220).contains(&casual.0) && (350..395).contains(&expert.0));
+        assert_eq!((beginner, casual.1, expert.1), ((0, None), Some(2), Some(1024)));
+        assert!((185..250).contains(&casual.0) && (370..398).contains(&expert.0));
         assert_eq!(Handicap::new(20, Policy::Ucb, &position, 0).iterations, 74);
     }
 }
