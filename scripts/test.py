@@ -24,7 +24,7 @@ TARGET = ROOT / (os.environ.get("CARGO_TARGET_DIR") or "target")
 PROGRAM = TARGET / "debug" / ("kifune.exe" if os.name == "nt" else "kifune")
 LEAST_PYTHON = (3, 11)
 TYPED_SOURCE = ["benchmarks", "examples", "python/kifune", "scripts"]
-TESTS = ["benchmarks/tests", "examples/tests", "python/tests"]
+TESTS = ["benchmarks/tests", "examples/tests", "python/tests", "scripts/tests"]
 
 
 def run(command: Sequence[str | Path]) -> bool:
@@ -93,6 +93,8 @@ def lint_commands() -> dict[str, Sequence[str | Path]]:
         "clippy": [*clippy, "--", "-D", "warnings"],
         "clippy without serve": [*engine_only, "--", "-D", "warnings"],
         "wasm32": [python, ROOT / "scripts/wasm/check.py"],
+        "Windows": [python, ROOT / "scripts/windows.py"],
+        "actionlint": ["actionlint"],
         "ruff format": [python, "-m", "ruff", "format", "--check"],
         "ruff check": [python, "-m", "ruff", "check"],
         "mypy": [python, "-m", "mypy", "--strict", "--exclude", "/tests/", *TYPED_SOURCE],
