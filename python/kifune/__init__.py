@@ -1,4 +1,4 @@
-"""Board-game AI: see `gomoku`, `hex`, `envs`, `play`, `records`, `shogi` and `train`."""
+"""Board-game AI: see `gomoku`, `hex`, `envs`, `mcts`, `play`, `records`, `shogi` and `train`."""
 
 import threading
 from collections.abc import Callable, Mapping

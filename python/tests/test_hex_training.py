@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from kifune._native import HexSelfPlay, HexStream
+from kifune._native import HexStream
 from kifune.hex import Board, Engine
 from kifune.train.data import Sources
 from kifune.train.hex import samples as hex_samples
@@ -98,13 +98,6 @@ def test_a_damaged_shard_is_named_and_the_others_are_read(shard, shards, tmp_pat
     warnings = capsys.readouterr().err
     assert "cut.shard: its checksum is wrong" in warnings
     assert "renju.shard: it is not a self-play shard of Hex" in warnings
-
-
-def test_self_play_refuses_answers_that_are_no_probabilities():
-    games = HexSelfPlay(3, 4, 0, 2)
-    for answers in (np.full((2, 10), np.nan), np.full((2, 10), 2), np.zeros((1, 10))):
-        with pytest.raises(ValueError, match="probabilities"):
-            games.answer(answers.astype(np.float32))
 
 
 def test_an_epoch_has_each_position_once_and_each_batch_one_size(shard, tmp_path):

@@ -4,11 +4,11 @@ import types
 import numpy as np
 import pytest
 import torch
-from kifune._native import GomokuSelfPlay
 from kifune.train import runner
 from kifune.train.convolutional import Convolutional
 from kifune.train.data import Sources
 from kifune.train.hex.model import HexNetwork
+from kifune.train.tasks import Game
 from kifune.train.teacher import schedule, searches
 from kifune.train.teacher.learner import Learner
 from torch.nn import functional
@@ -103,7 +103,14 @@ def test_the_budget_is_spent_in_short_rounds_and_a_kill_costs_only_its_own(monke
 def inputs_for(model):
     if model.GAME == "hex":
         return np.random.default_rng(0).integers(0, 7, (3, 5, 5), np.uint8)
-    return GomokuSelfPlay("renju", 9, 2, 0, 3).positions()
+    asked = []
+
+    def network(inputs):
+        asked.append(inputs)
+        return np.ones(inputs.shape[:3]), np.zeros(len(inputs))
+
+    runner.selfplay_of(Game("renju", 9, "mcts", 2), 2, 3, 0).step(network)
+    return asked[0]
 
 
 @pytest.mark.parametrize("kind", [Convolutional, HexNetwork])
@@ -114,7 +121,7 @@ def test_the_fused_layers_agree_with_the_plain_ones(monkeypatch, kind, device):
     for weights in (model.policy.weight, *(block[-1].weight for block in model.layers())):
         weights *= 10
     inputs = inputs_for(model)
-    plain = runner.runner_for(model, torch.device("cpu")).answer(inputs)
+    plain = runner.runner_for(model, torch.device("cpu"))(inputs)
     if device == "cpu":
         # What cuDNN's two kernels compute, so that all around them is tested without a GPU.
         def add_relu(planes, weight, added, factor, bias, *layout):
@@ -124,13 +131,14 @@ def test_the_fused_layers_agree_with_the_plain_ones(monkeypatch, kind, device):
         monkeypatch.setattr(
             torch, "cudnn_convolution_relu", lambda *a: functional.conv2d(*a).relu()
         )
-        fused = runner.FusedLayers(model.half()).answer(torch.from_numpy(inputs)).numpy()
+        fused = runner.FusedLayers(model.half()).answer(torch.from_numpy(inputs))
     elif torch.cuda.is_available():
-        fused = runner.runner_for(model, torch.device("cuda")).answer(inputs)
+        fused = runner.runner_for(model, torch.device("cuda"))(inputs)
     else:
         pytest.skip("needs a GPU")
-    assert fused.dtype == np.float32
-    assert fused == pytest.approx(plain, abs=0.01)
+    assert len(fused) == len(plain) == 1 + kind.VALUES
+    for ours, theirs in zip(fused, plain, strict=True):
+        assert ours.numpy() == pytest.approx(theirs.numpy(), abs=0.01)
 
 
 def test_no_tensor_of_the_teachers_step_stays_on_the_cpu(shards):

@@ -29,6 +29,7 @@ pub use kifune_core::Level;
 pub use network::{Evaluation, Kernel, Network, NetworkError, UnsupportedGame};
 pub use opening::{OpeningBook, OpeningError};
 pub use reason::{Explanation, Reason, explain, makes_threat};
+pub use search::clock::TimeManager;
 pub use search::{ParamError, Params};
 
 #[cfg(doctest)]

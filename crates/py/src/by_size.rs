@@ -6,14 +6,15 @@ use pyo3::prelude::*;
 
 use crate::stream::Items;
 
-pub struct BySize<S> {
+/// The size may be more than a side, such as a side and a rule.
+pub struct BySize<S, Size = usize> {
     samples: Items<S>,
-    side: fn(&S) -> usize,
-    waiting: BTreeMap<usize, Vec<S>>,
+    side: fn(&S) -> Size,
+    waiting: BTreeMap<Size, Vec<S>>,
 }
 
-impl<S> BySize<S> {
-    pub fn new(samples: Items<S>, side: fn(&S) -> usize) -> BySize<S> {
+impl<S, Size: Copy + Ord> BySize<S, Size> {
+    pub fn new(samples: Items<S>, side: fn(&S) -> Size) -> Self {
         BySize { samples, side, waiting: BTreeMap::new() }
     }
 

@@ -1,55 +1,15 @@
-//! Hex self-play and its training positions, as NumPy arrays.
+//! The Hex network's training positions, as NumPy arrays.
 
 use std::path::{Path, PathBuf};
 
-use kifune_training::hex::{Sample, SelfPlay, Shard};
-use numpy::{IntoPyArray, PyArray3, PyArrayMethods, PyReadonlyArray2};
+use kifune_training::hex::{Sample, Shard};
+use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::by_size::BySize;
-use crate::stream::{add_rows, mixed};
+use crate::stream::{add_rows, each, mixed};
 use crate::words::refused;
-
-#[pyclass]
-pub struct HexSelfPlay {
-    games: SelfPlay,
-    side: usize,
-}
-
-#[pymethods]
-impl HexSelfPlay {
-    #[new]
-    fn new(side: usize, visits: usize, first_seed: u64, games: u32) -> PyResult<HexSelfPlay> {
-        let seeds = first_seed..first_seed.saturating_add(games.into());
-        Ok(HexSelfPlay { games: SelfPlay::new(side, visits, seeds).map_err(refused)?, side })
-    }
-
-    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        let kinds = py.detach(|| self.games.positions());
-        let count = kinds.len() / (self.side * self.side);
-        kinds.into_pyarray(py).reshape([count, self.side, self.side])
-    }
-
-    fn answer(&mut self, answers: PyReadonlyArray2<f32>) -> PyResult<()> {
-        hand_over(answers, |answers| self.games.answer(answers))
-    }
-
-    fn shard(&mut self, py: Python, network: &str) -> PyResult<Vec<u8>> {
-        py.detach(|| self.games.take_sorted_shard(network).encode()).map_err(refused)
-    }
-}
-
-/// Lets other threads run while a batch of searches `takes` the network's answers.
-pub fn hand_over(
-    answers: PyReadonlyArray2<f32>,
-    takes: impl FnOnce(&[f32]) -> bool + Send,
-) -> PyResult<()> {
-    let numbers = answers.as_slice().map_err(refused)?;
-    let is_taken = answers.py().detach(|| takes(numbers));
-    let fault = || refused("the network's answers are not one row of probabilities a position");
-    is_taken.then_some(()).ok_or_else(fault)
-}
 
 /// One epoch of the Hex network's samples.
 #[pyclass(unsendable)]
@@ -60,8 +20,8 @@ impl HexStream {
     #[new]
     fn new(paths: Vec<PathBuf>, held_out: bool, seed: u64) -> HexStream {
         let games = move |path: &Path| {
-            let games = Shard::read(path).map_err(refused)?.games.into_iter();
-            Ok(games.filter(move |game| game.is_held_out() == held_out))
+            let games = Shard::read(path).map(|shard| shard.games.into_iter()).map_err(refused);
+            each(games.map(|games| games.filter(move |game| game.is_held_out() == held_out)))
         };
         HexStream(BySize::new(mixed(paths, seed, games, |game| game.samples()), |l| l.side))
     }

@@ -7,6 +7,7 @@ mod game;
 mod gomoku;
 mod hex;
 mod hex_training;
+mod mcts;
 mod opening;
 mod questions;
 mod records;
@@ -14,7 +15,6 @@ mod samples;
 mod shogi;
 mod stream;
 mod sums;
-mod teacher;
 mod watch;
 mod words;
 
@@ -35,11 +35,9 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<game::Character>()?;
     module.add_class::<game::Game>()?;
     records::add_to(module)?;
-    module.add_class::<hex_training::HexSelfPlay>()?;
+    mcts::add_to(module)?;
     module.add_class::<hex_training::HexStream>()?;
     module.add_class::<samples::PlaneStream>()?;
-    module.add_class::<teacher::GomokuSelfPlay>()?;
-    module.add_class::<teacher::Relabelling>()?;
     module.add_class::<stream::Reading>()?;
     module.add_class::<stream::LineStream>()?;
     sums::add_to(module)

@@ -22,7 +22,7 @@ const GAMES_HELD: usize = 6_000;
 /// The positions of the games drawn wait in turn, so that a batch has few of one game: 350 MB.
 const SAMPLES_HELD: usize = 200_000;
 
-pub type Items<T> = Box<dyn Iterator<Item = PyResult<T>>>;
+pub type Items<T> = Box<dyn Iterator<Item = PyResult<T>> + Send>;
 
 /// How files become labelled games.
 #[pyclass(frozen, from_py_object)]
@@ -73,7 +73,7 @@ impl Reading {
     pub fn labelled_games(
         self,
         path: &Path,
-    ) -> PyResult<Box<dyn Iterator<Item = Result<LabelledGame, String>>>> {
+    ) -> PyResult<Box<dyn Iterator<Item = Result<LabelledGame, String>> + Send>> {
         if path.extension().is_some_and(|extension| extension == "shard") {
             let (_, games) = Shard::open(path).map_err(refused)?;
             let labelled = move |game| LabelledGame::from_selfplay(&game, self.labels);
@@ -85,38 +85,37 @@ impl Reading {
     }
 
     /// Every position of the games that are held out, or of the others, once.
-    pub fn stream<S: 'static>(
+    pub fn stream<S: Send + 'static>(
         self,
         paths: Vec<PathBuf>,
         (held_out, seed): (bool, u64),
         encode: fn(&mut Board, Target) -> S,
     ) -> Items<S> {
         let labelled_games = move |path: &Path| {
-            Ok(self
-                .labelled_games(path)?
-                .flatten()
-                .filter(move |labelled| labelled.is_held_out == held_out))
+            let is_wanted = move |labelled: &LabelledGame| labelled.is_held_out == held_out;
+            each(self.labelled_games(path).map(|games| games.flatten().filter(is_wanted)))
         };
         mixed(paths, seed, labelled_games, move |labelled| labelled.samples(encode))
     }
 }
 
 /// The `samples` of all the `games` of these files, each once.
-pub fn mixed<Games: IntoIterator + 'static, S: 'static>(
+pub fn mixed<Game: Send + 'static, S: Send + 'static>(
     paths: Vec<PathBuf>,
     seed: u64,
-    games: impl Fn(&Path) -> PyResult<Games> + 'static,
-    samples: impl Fn(Games::Item) -> Vec<S> + 'static,
+    games: impl Fn(&Path) -> Items<Game> + Send + 'static,
+    samples: impl Fn(Game) -> Vec<S> + Send + 'static,
 ) -> Items<S> {
-    let games =
-        shuffled(paths.into_iter(), usize::MAX, seed).flat_map(move |path| each(games(&path)));
+    let games = shuffled(paths.into_iter(), usize::MAX, seed).flat_map(move |path| games(&path));
     let samples = shuffled(games, GAMES_HELD, seed.wrapping_add(1))
         .flat_map(move |game| each(game.map(&samples)));
     Box::new(shuffled(samples, SAMPLES_HELD, seed.wrapping_add(2)))
 }
 
 /// The items, or the one error.
-fn each<T: 'static>(items: PyResult<impl IntoIterator<Item = T> + 'static>) -> Items<T> {
+pub fn each<T: Send + 'static>(
+    items: PyResult<impl IntoIterator<Item = T, IntoIter: Send + 'static>>,
+) -> Items<T> {
     match items {
         Ok(items) => Box::new(items.into_iter().map(Ok)),
         Err(error) => Box::new(std::iter::once(Err(error))),

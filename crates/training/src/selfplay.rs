@@ -1,66 +1,89 @@
 //! Many games played in step, so that the caller can run the network on all their positions at once.
 
+use kifune_envs::Shape;
+
 use crate::batch::{Batch, Job};
-use crate::shard::Shard;
+use crate::network::{Error, Network};
+
+/// What self-play of either game is told. `docs/own-network.md` describes each.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Descents a move.
+    pub visits: usize,
+    /// How many games go on at a time.
+    pub capacity: usize,
+    /// The first game's. Each game takes the next.
+    pub seed: u64,
+    /// Whether games start from a few random stones.
+    pub has_openings: bool,
+    /// Whether a game ends once its result is clear.
+    pub adjudicates: bool,
+    /// Whether the network reads features, and not planes.
+    pub has_features: bool,
+    pub is_parallel: bool,
+}
+
+#[cfg(test)]
+impl Settings {
+    /// As the trainer plays.
+    pub(crate) fn trainer(visits: usize, capacity: usize, seed: u64) -> Settings {
+        let (has_openings, adjudicates, has_features, is_parallel) = (true, true, true, true);
+        Settings { visits, capacity, seed, has_openings, adjudicates, has_features, is_parallel }
+    }
+}
 
 /// A game in progress.
 pub trait Running: Job {
     type Game;
 
     fn into_game(self) -> Self::Game;
+    fn seed(game: &Self::Game) -> u64;
 }
 
-/// Call [`SelfPlay::positions`] and [`SelfPlay::answer`] in turn, until no position is left or
-/// enough games have ended. A game depends on its seed and the answers alone.
+/// A game depends on its seed and the network's answers alone.
 pub struct SelfPlay<R: Running> {
     batch: Batch<R>,
     waiting: Box<dyn Iterator<Item = R> + Send + Sync>,
     capacity: usize,
-    visits: usize,
     finished: Vec<R::Game>,
 }
 
 impl<R: Running> SelfPlay<R> {
-    /// Keeps `capacity` games going. A finished one makes way for the next of `games`.
+    /// `start` begins the game of a seed. One that is over before it begins is left out.
     pub(crate) fn of(
-        games: impl Iterator<Item = R> + Send + Sync + 'static,
-        batch: Batch<R>,
-        capacity: usize,
-        visits: usize,
+        shape: Shape,
+        settings: Settings,
+        start: impl FnMut(u64) -> R + Send + Sync + 'static,
     ) -> Self {
-        let waiting = Box::new(games);
-        let mut play = SelfPlay { batch, waiting, capacity, visits, finished: Vec::new() };
-        play.refill();
-        play
+        let Settings { capacity, seed, has_features, is_parallel, .. } = settings;
+        let games = (0..).map(move |number| seed.wrapping_add(number)).map(start);
+        SelfPlay {
+            batch: Batch { jobs: Vec::new(), shape, has_features, is_parallel },
+            waiting: Box::new(games.filter(|game| !game.is_done())),
+            capacity,
+            finished: Vec::new(),
+        }
     }
 
-    /// The network's input for each game in turn.
-    pub fn positions(&self) -> Vec<u8> {
-        self.batch.positions()
+    /// Begins games while there is room, until `most` are going on or finished, and asks the
+    /// network once. Returns whether any was going on. After an error it can be called again.
+    pub fn step(&mut self, network: &mut dyn Network, most: usize) -> Result<bool, Error> {
+        let running = self.capacity.min(most.saturating_sub(self.finished.len()));
+        let room = running.saturating_sub(self.batch.jobs.len());
+        self.batch.jobs.extend(self.waiting.by_ref().take(room));
+        let goes_on = !self.batch.jobs.is_empty();
+        self.finished.extend(self.batch.step(network)?.into_iter().map(R::into_game));
+        Ok(goes_on)
     }
 
-    /// Returns false, and changes nothing, unless each position has its answer.
-    #[must_use]
-    pub fn answer(&mut self, answers: &[f32]) -> bool {
-        let Some(over) = self.batch.answer(answers) else { return false };
-        self.finished.extend(over.into_iter().map(R::into_game));
-        self.refill();
-        true
-    }
-
-    /// The games that have ended since the last [`SelfPlay::take_shard`].
+    /// The games that have ended since the last [`SelfPlay::take`].
     pub fn finished(&self) -> usize {
         self.finished.len()
     }
 
-    /// Those games, in the order in which they ended.
-    pub fn take_shard(&mut self, network: &str) -> Shard<R::Game> {
-        let games = std::mem::take(&mut self.finished);
-        Shard { network: network.to_owned(), nodes: self.visits as u64, games }
-    }
-
-    fn refill(&mut self) {
-        let room = self.capacity - self.batch.jobs.len();
-        self.batch.jobs.extend(self.waiting.by_ref().take(room));
+    /// Those games, in the order of their seeds.
+    pub fn take(&mut self) -> Vec<R::Game> {
+        self.finished.sort_by_key(R::seed);
+        std::mem::take(&mut self.finished)
     }
 }

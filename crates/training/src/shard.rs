@@ -33,6 +33,13 @@ pub struct ShardError {
     fault: Fault,
 }
 
+impl ShardError {
+    /// Whether the file is no shard of this game at all.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.fault, Fault::Foreign(_))
+    }
+}
+
 impl<G: StoredGame> Shard<G> {
     pub fn read(path: &Path) -> Result<Self, ShardError> {
         let (Header { network, nodes }, games) = Self::open(path)?;

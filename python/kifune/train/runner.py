@@ -1,26 +1,42 @@
-"""Runs a residual network for searches that Rust keeps in step."""
+"""A residual network as the function that `kifune.mcts` asks."""
 
 import copy
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from kifune.mcts import Network, SelfPlay
+
 from .residual import Residual
+from .tasks import Game
 
 BATCH_STEP = 256
 """cuDNN makes a plan for each size of batch, so batches are padded to a multiple of this."""
 ONE = (1, 1)
 
 
-class Runner(Protocol):
-    def answer(self, inputs: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """For each position its policy, and then the sigmoid of each value."""
+def selfplay_of(game: Game, visits: int, batch: int, seed: int) -> SelfPlay:
+    """With all the help that the search can give, since only the network's strength counts."""
+    is_hex = game.rule == "hex"
+    return SelfPlay(
+        "hex" if is_hex else "gomoku",
+        size=game.size,
+        rule=None if is_hex else game.rule,
+        visits=max(visits, 2),
+        batch=batch,
+        seed=seed,
+        tactics=True,
+        openings=True,
+        adjudicate=True,
+        parallel=True,
+        features=True,
+    )
 
 
-def runner_for(model: Residual[Any], device: torch.device) -> Runner:
+def runner_for(model: Residual[Any], device: torch.device) -> Network:
     """It has a copy of the weights, and serves one thread."""
     own = copy.deepcopy(model).requires_grad_(False)
     return FusedRunner(own, device) if device.type == "cuda" else PlainRunner(own, device)
@@ -32,8 +48,8 @@ class PlainRunner:
     def __init__(self, model: Residual[Any], device: torch.device) -> None:
         self._model, self._device = model.to(device), device
 
-    def answer(self, inputs: NDArray[np.uint8]) -> NDArray[np.float32]:
-        return _answers(*self._model(torch.from_numpy(inputs).to(self._device))).cpu().numpy()
+    def __call__(self, inputs: NDArray[np.uint8]) -> list[Tensor]:
+        return _answers(*self._model(torch.from_numpy(inputs).to(self._device)))
 
 
 class FusedRunner:
@@ -45,15 +61,15 @@ class FusedRunner:
         self._stream = torch.Stream(device)
         self._stream.wait_stream(torch.accelerator.current_stream(device))
 
-    def answer(self, inputs: NDArray[np.uint8]) -> NDArray[np.float32]:
+    def __call__(self, inputs: NDArray[np.uint8]) -> list[Tensor]:
         padded = np.zeros((len(inputs) + -len(inputs) % BATCH_STEP, *inputs.shape[1:]), np.uint8)
         padded[: len(inputs)] = inputs
         with self._stream:
             answers = self._layers.answer(torch.from_numpy(padded).to(self._device))
             # Without blocking, the copy goes to pinned memory.
-            answers = answers[: len(inputs)].to("cpu", non_blocking=True)
+            answers = [each[: len(inputs)].to("cpu", non_blocking=True) for each in answers]
         self._stream.synchronize()
-        return answers.numpy()
+        return answers
 
 
 class FusedLayers:
@@ -63,7 +79,7 @@ class FusedLayers:
         self._model = model
         self._blocks = [[(each.square(), each.bias) for each in block] for block in model.layers()]
 
-    def answer(self, inputs: Tensor) -> Tensor:
+    def answer(self, inputs: Tensor) -> list[Tensor]:
         trunk = self._model.stem(inputs)
         for *inner, (weight, bias) in self._blocks:
             middle = trunk
@@ -75,5 +91,8 @@ class FusedLayers:
         return _answers(*self._model.heads(trunk, inputs))
 
 
-def _answers(values: Tensor, logits: Tensor) -> Tensor:
-    return torch.cat([logits.softmax(1), values.sigmoid()], dim=1)
+def _answers(logits: Tensor, policy: Tensor) -> list[Tensor]:
+    """The second of gomoku's `logits` says how much is used of the room that is left for draws."""
+    values = (logits[:, 0] / 2).tanh()
+    draws = [(1 - values.abs()) * each.sigmoid() for each in logits.unbind(1)[1:]]
+    return [policy.softmax(1), values, *draws]

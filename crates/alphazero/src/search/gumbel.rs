@@ -2,31 +2,9 @@
 
 use rand::Rng;
 
+use super::game::{Answer, Game, descend};
 use super::halving::Halving;
-use super::tree::{NodeId, Path, Tree};
-
-/// A position that follows the search's descents.
-pub trait Game {
-    type Move: Copy + PartialEq;
-
-    /// Goes back to the root.
-    fn rewind(&mut self);
-    fn play(&mut self, chosen: Self::Move);
-    /// What the rules say of a new position, `depth` moves below the root. They must end every
-    /// descent before it passes a win.
-    fn verdict(&mut self, depth: usize) -> Verdict<Self::Move>;
-    /// Gives `node` its moves by the network's `answer`, and returns the mover's win rate.
-    fn expand(&mut self, tree: &mut Tree<Self::Move>, node: NodeId, answer: &[f32]) -> f32;
-}
-
-pub enum Verdict<M> {
-    /// Whether the side to move wins.
-    Proven(bool),
-    /// Only these moves, of which there is at least one, do not lose. The descent goes on.
-    Forced(Vec<M>),
-    /// The network is asked.
-    Open,
-}
+use super::tree::{Path, Tree};
 
 pub struct Decision<M> {
     pub chosen: M,
@@ -55,19 +33,19 @@ impl<M: Copy + PartialEq> Gumbel<M> {
     pub fn advance(
         &mut self,
         game: &mut impl Game<Move = M>,
-        answer: &[f32],
+        answer: Answer,
         visits: usize,
         random: &mut impl Rng,
     ) -> Option<Decision<M>> {
         let Gumbel { tree, halving, path } = self;
-        let win_rate = game.expand(tree, path.node(), answer);
-        tree.back_up(path, win_rate);
+        game.expand(tree, path.node(), answer);
+        tree.back_up(path, answer.win_rate);
         let halving = halving.get_or_insert_with(|| Halving::new(tree, visits, random));
         while let Some(first) = halving.next(tree) {
             path.restart();
             game.rewind();
             game.play(tree.step(path, first));
-            if descend(tree, path, game) {
+            if descend(tree, path, game, |_| {}) {
                 return None;
             }
             tree.back_up(path, tree.node(path.node()).win_rate());
@@ -76,26 +54,5 @@ impl<M: Copy + PartialEq> Gumbel<M> {
         game.rewind();
         *self = Gumbel::default();
         Some(decision)
-    }
-}
-
-/// Goes down to a leaf, and returns whether that needs the network.
-fn descend<G: Game>(tree: &mut Tree<G::Move>, path: &mut Path, game: &mut G) -> bool {
-    loop {
-        let id = path.node();
-        if tree.node(id).visits == 0 {
-            match game.verdict(path.depth()) {
-                Verdict::Proven(is_won) => tree.prove(id, is_won),
-                Verdict::Forced(moves) => {
-                    let prior = 1.0 / moves.len() as f32;
-                    tree.expand(id, moves.len(), moves.into_iter().map(|forced| (forced, prior)));
-                }
-                Verdict::Open => {}
-            }
-        }
-        if !tree.is_open(id) {
-            return tree.node(id).is_won.is_none();
-        }
-        game.play(tree.step(path, tree.choose(id)));
     }
 }

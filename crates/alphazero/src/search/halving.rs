@@ -30,8 +30,10 @@ impl<M: Copy + PartialEq> Halving<M> {
         let mut noise = || -libm::logf(-libm::logf(random.random::<f32>().max(1e-9)));
         let edges = tree.node(ROOT).edges().iter();
         let mut contenders: Vec<_> = edges.map(|e| (e.action, logit(e.prior) + noise())).collect();
+        let count = (visits / 4).clamp(2, MOST_CONTENDERS).min(contenders.len());
+        contenders.select_nth_unstable_by(count - 1, |a, b| b.1.total_cmp(&a.1));
+        contenders.truncate(count);
         contenders.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-        contenders.truncate((visits / 4).clamp(2, MOST_CONTENDERS));
         let rounds = contenders.len().next_power_of_two().ilog2().max(1) as usize;
         let mut halving = Halving {
             visits_left: if contenders.len() == 1 { 1 } else { visits },

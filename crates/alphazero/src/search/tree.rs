@@ -16,6 +16,10 @@ impl Default for Puct {
     }
 }
 
+/// Moves that all have no weight share the prior evenly. It is so small because a network that
+/// learns with a mask may leave nearly all of its weight on illegal moves.
+const LEAST_WEIGHT: f32 = 1e-30;
+
 pub type NodeId = usize;
 pub const ROOT: NodeId = 0;
 
@@ -81,10 +85,12 @@ impl Path {
         self.0.truncate(1);
     }
 
+    #[inline]
     pub fn depth(&self) -> usize {
         self.0.len() - 1
     }
 
+    #[inline]
     pub fn node(&self) -> NodeId {
         self.0[self.depth()]
     }
@@ -197,6 +203,36 @@ impl<M: Copy + PartialEq> Tree<M> {
         self.nodes[id].edges = edges;
     }
 
+    /// As [`Tree::expand`], without the moves at the rising places of `dropped`. Where few are, that
+    /// is quicker than looking at each move.
+    pub fn expand_but(
+        &mut self,
+        id: NodeId,
+        policy: impl Iterator<Item = (M, f32)>,
+        dropped: &[u16],
+    ) {
+        let mut edges =
+            Vec::from_iter(policy.map(|(action, prior)| Edge { action, prior, child: 0 }));
+        for &place in dropped.iter().rev() {
+            edges.swap_remove(place.into());
+        }
+        bring_likeliest_forward(&mut edges);
+        self.nodes[id].edges = edges;
+    }
+
+    /// Scales the priors of a new node, which may be any weights, so that they add up to 1.
+    pub fn normalise(&mut self, id: NodeId) {
+        let edges = &mut self.nodes[id].edges;
+        // Four sums, so that no addition waits for the one before.
+        let (fours, rest) = edges.as_chunks::<4>();
+        let add =
+            |sums: [f32; 4], four: &[Edge<M>; 4]| [0, 1, 2, 3].map(|i| sums[i] + four[i].prior);
+        let sums = fours.iter().fold([0.0; 4], add).into_iter();
+        let total: f32 = sums.chain(rest.iter().map(|edge| edge.prior)).sum();
+        let scale = (total + LEAST_WEIGHT * edges.len() as f32).recip();
+        edges.iter_mut().for_each(|edge| edge.prior = (edge.prior + LEAST_WEIGHT) * scale);
+    }
+
     /// Leaves the node only the moves that it `keeps`, unless there are none.
     pub fn narrow(&mut self, id: NodeId, keeps: impl Fn(M) -> bool) {
         let node = &mut self.nodes[id];
@@ -291,13 +327,11 @@ impl<M: Copy + PartialEq> Tree<M> {
 
 /// Cheaper than sorting, since most moves are never tried.
 fn bring_likeliest_forward<M>(edges: &mut [Edge<M>]) {
-    let mut likeliest = (0, f32::MIN);
-    for (index, edge) in edges.iter().enumerate() {
-        if edge.prior > likeliest.1 {
-            likeliest = (index, edge.prior);
-        }
-    }
-    if likeliest.0 > 0 {
-        edges.swap(0, likeliest.0);
+    // Priors are not negative, so their bits order them, and whole numbers compare sooner.
+    let key = |(index, edge): (usize, &Edge<M>)| {
+        i64::from(edge.prior.to_bits().cast_signed()) << 32 | i64::from(!(index as u32))
+    };
+    if let Some(likeliest) = edges.iter().enumerate().map(key).max() {
+        edges.swap(0, !(likeliest as u32) as usize);
     }
 }

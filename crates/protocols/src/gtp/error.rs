@@ -1,6 +1,7 @@
 use kifune_core::{Colour, UnknownName};
 use kifune_hex::{IllegalMove, NotationError, OptionsError, SizeError};
 
+use super::PlayerError;
 use super::sgf::SgfError;
 use crate::lines::MAX_LINE_BYTES;
 
@@ -25,6 +26,8 @@ pub enum Error {
     Size(#[from] SizeError),
     #[error(transparent)]
     Options(#[from] OptionsError),
+    #[error("{0}")]
+    Player(PlayerError),
     #[error(transparent)]
     Name(#[from] UnknownName),
     #[error("cannot load file {0:?}: {1}")]

@@ -5,6 +5,7 @@ mod game;
 mod hexgui;
 mod inbox;
 mod parameters;
+mod player;
 mod proofs;
 mod session;
 mod sgf;
@@ -17,11 +18,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use kifune_hex::{Engine, Request};
+use kifune_hex::Request;
 
 use crate::lines::Line;
 use error::Error;
 use inbox::{Command, Message};
+pub use player::{Choice, Player, PlayerError};
 use session::Session;
 
 /// What a session starts with, before any `param_kifune`.
@@ -46,7 +48,7 @@ impl Settings {
 /// Answers commands until `quit` or the end of the input. A thread reads ahead, so that the line
 /// `# interrupt` can end a search.
 pub fn serve(
-    engine: Engine,
+    engine: impl Player,
     settings: Settings,
     input: impl BufRead + Send,
     mut output: impl Write,

@@ -13,6 +13,8 @@ pub struct Parameters {
     pub options: Options,
     pub request: Request,
     pub game_time: Option<Duration>,
+    /// Whether the player has a parameter.
+    pub is_offered: fn(&str) -> bool,
 }
 
 /// For a limit, 0 stands for none.
@@ -27,8 +29,8 @@ enum Field<'a> {
 }
 
 impl Parameters {
-    fn fields(&mut self) -> [(&'static str, Field<'_>); 22] {
-        let Parameters { options, request, game_time } = self;
+    fn fields(&mut self) -> impl Iterator<Item = (&'static str, Field<'_>)> {
+        let Parameters { options, request, game_time, is_offered } = self;
         [
             ("amaf", Field::Switch(&mut options.amaf)),
             ("bridge_defence", Field::Switch(&mut options.bridge_defence)),
@@ -53,6 +55,8 @@ impl Parameters {
             ("level", Field::Level(&mut request.strength)),
             ("seed", Field::Seed(&mut request.seed)),
         ]
+        .into_iter()
+        .filter(|(name, _)| is_offered(name))
     }
 
     pub fn list(mut self) -> String {
@@ -70,11 +74,11 @@ impl Parameters {
             };
             format!("\n[{kind}] {name} {value}")
         });
-        lines.concat()
+        lines.collect()
     }
 
     pub fn set(&mut self, name: &str, word: &str) -> Result<(), Error> {
-        let found = self.fields().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let found = self.fields().find(|(known, _)| known.eq_ignore_ascii_case(name));
         match found.ok_or_else(|| words::unexpected(name, "a parameter"))?.1 {
             Field::Switch(on) => *on = words::switch(word)?,
             Field::Count(count) => *count = words::number(word)?,

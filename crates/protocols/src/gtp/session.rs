@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use kifune_core::{Colour, StopFlag};
-use kifune_hex::{Engine, Move, Position, Report, Size};
+use kifune_hex::{Move, Position, Size};
 
 use super::error::Error;
 use super::game::{Game, Turn};
@@ -11,7 +11,7 @@ use super::hexgui::Controller;
 use super::parameters::Parameters;
 use super::proofs::{self, Proofs};
 use super::timer::Timer;
-use super::{Settings, sgf, words};
+use super::{Choice, Player, Settings, sgf, words};
 
 const ANALYZE_COMMANDS: &str = "\
 param/Kifune Parameters/param_kifune
@@ -69,12 +69,12 @@ fn usage(name: &str) -> Option<&'static str> {
     USAGES.into_iter().find(|usage| command_name(usage) == name)
 }
 
-pub struct Session {
-    engine: Engine,
+pub struct Session<P> {
+    engine: P,
     settings: Settings,
     game: Game,
     timer: Timer,
-    last_search: Option<Report>,
+    last_search: Option<Choice>,
     proofs: Proofs,
     controller: Controller,
     last_command: String,
@@ -82,9 +82,9 @@ pub struct Session {
     forgoes_swap: bool,
 }
 
-impl Session {
+impl<P: Player> Session<P> {
     /// An opponent's swap is always accepted; the engine's own `swap` option is about its play.
-    pub fn new(engine: Engine, settings: Settings) -> Session {
+    pub fn new(engine: P, settings: Settings) -> Self {
         let game = Game::new(Position::new(Size::STANDARD, true));
         let timer = Timer::new(settings.game_time);
         Session {
@@ -132,9 +132,9 @@ impl Session {
                 clock.remaining.as_secs_f64().to_string()
             }
             ("param_kifune", []) => self.parameters().list(),
-            ("kifune-stats", []) => statistics(self.last_search()?),
-            ("kifune-visits", []) => self.labels(|candidate| candidate.visits)?,
-            ("kifune-win-rates", []) => self.labels(|c| (100.0 * c.wins) as u64 / c.visits)?,
+            ("kifune-stats", []) => self.last_search()?.statistics.clone(),
+            ("kifune-visits", []) => self.labels(|visits, _| visits)?,
+            ("kifune-win-rates", []) => self.labels(|_, rate| (100.0 * rate) as u64)?,
             ("dfpn-solve-state", [] | [_]) => self.proofs.solve(&self.asked(arguments)?, stop)?,
             ("kifune-solution", []) => self.proofs.statistics()?,
             ("param_dfpn", []) => self.proofs.parameters(),
@@ -231,7 +231,7 @@ impl Session {
     fn after_any_swap_of_sides<T>(
         &mut self,
         mover: Colour,
-        act: impl FnOnce(&mut Session) -> Result<T, Error>,
+        act: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         if mover == Colour::Black
             || self.game.last_move() != Some(Move::SwapPieces)
@@ -296,18 +296,19 @@ impl Session {
         if self.forgoes_swap && position.swap_move().is_some() {
             position = self.game.without_swap(colour);
         }
-        let report = self.engine.search(&position, &request, stop, |_| {})?;
-        Ok(self.controller.meaning(self.last_search.insert(report).best))
+        let choice = self.engine.choose(&position, &request, stop).map_err(Error::Player)?;
+        Ok(self.controller.meaning(self.last_search.insert(choice).best))
     }
 
-    fn last_search(&self) -> Result<&Report, Error> {
+    fn last_search(&self) -> Result<&Choice, Error> {
         self.last_search.as_ref().ok_or(Error::NoSearch)
     }
 
     /// Cells and numbers for HexGui to draw, for each move that the last search tried.
-    fn labels(&self, label: fn(&kifune_hex::Candidate) -> u64) -> Result<String, Error> {
-        let tried = self.last_search()?.candidates.iter().filter(|candidate| candidate.visits > 0);
-        Ok(tried.map(|c| format!("{} {}", c.cell, label(c))).collect::<Vec<_>>().join(" "))
+    fn labels(&self, label: fn(u64, f64) -> u64) -> Result<String, Error> {
+        let tried = self.last_search()?.tried.iter();
+        let labels = tried.map(|&(cell, visits, rate)| format!("{cell} {}", label(visits, rate)));
+        Ok(labels.collect::<Vec<_>>().join(" "))
     }
 
     fn parameters(&self) -> Parameters {
@@ -315,6 +316,7 @@ impl Session {
             options: self.engine.options().clone(),
             request: self.settings.request,
             game_time: self.timer.game_time(),
+            is_offered: P::has_parameter,
         }
     }
 
@@ -322,7 +324,7 @@ impl Session {
         let mut parameters = self.parameters();
         parameters.set(name, value)?;
         if parameters.options != *self.engine.options() {
-            self.engine = Engine::new(parameters.options)?;
+            self.engine.set_options(parameters.options).map_err(Error::Player)?;
         }
         if parameters.game_time != self.timer.game_time() {
             self.timer = Timer::new(parameters.game_time);
@@ -330,16 +332,4 @@ impl Session {
         self.settings.request = parameters.request;
         Ok(())
     }
-}
-
-fn statistics(report: &Report) -> String {
-    let Report { best, win_rate, is_proven, iterations, reused_visits, nodes, .. } = report;
-    let seconds = report.elapsed.as_secs_f64();
-    let counters = report.counters.named().map(|(name, count)| format!("\n{name} {count}"));
-    format!(
-        "move {best}\nwin_rate {win_rate:.4}\niterations {iterations}\nseconds {seconds:.6}\n\
-         reused_visits {reused_visits}\nnodes {nodes}\nproven {}{}",
-        u8::from(*is_proven),
-        counters.collect::<String>()
-    )
 }

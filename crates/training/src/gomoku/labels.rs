@@ -159,17 +159,24 @@ fn policy(turn: &Turn, temperature: f32) -> Vec<(Point, f32)> {
     if turn.score.is_loss() {
         return Vec::new();
     }
+    let mut weighted = weighted_moves(turn, temperature);
+    weighted.truncate(POLICY_MOVES);
+    weighted
+}
+
+/// By their shares, or else by their scores.
+pub(super) fn weighted_moves(turn: &Turn, temperature: f32) -> Vec<(Point, f32)> {
     let Some(best) = turn.candidates.iter().map(|candidate| candidate.score).max() else {
         return vec![(turn.point, 1.0)];
     };
-    let has_shares = turn.candidates.iter().any(|candidate| candidate.share > 0);
+    let has_shares = turn.has_shares();
     let weight = |candidate: &Candidate| match best.0 - candidate.score.0 {
         _ if has_shares => f32::from(candidate.share),
         0 => 1.0,
         gap => (-gap as f32 / temperature).exp(),
     };
     let weighted = turn.candidates.iter().map(|candidate| (candidate.point, weight(candidate)));
-    weighted.filter(|&(_, weight)| weight > 1e-6).take(POLICY_MOVES).collect()
+    weighted.filter(|&(_, weight)| weight > 1e-6).collect()
 }
 
 /// The result for each mover in turn.

@@ -54,10 +54,21 @@ pub struct Candidate {
     pub share: u16,
 }
 
+impl Turn {
+    pub fn has_shares(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.share > 0)
+    }
+}
+
 impl Game {
     /// The position after the opening, whose stones must be legal.
     pub fn start(&self) -> Position {
         after(&Position::new(self.rule, self.size), &self.opening)
+    }
+
+    /// Every move of the game, the opening's included.
+    pub fn stones(&self) -> impl Iterator<Item = Point> {
+        self.opening.iter().copied().chain(self.moves.iter().map(|turn| turn.point))
     }
 
     /// The turns of the moves, and then those of the branches.

@@ -1,13 +1,15 @@
-//! Self-play for the network, and its games as the trainer reads them.
-//!
-//! The caller runs the network, on many positions at once, so that a GPU can do it.
+//! Hex by a network that the caller runs: the search for a move, self-play, and its games as a
+//! network learns from them.
 
+mod leaves;
+mod player;
 mod samples;
 mod selfplay;
 mod shard;
 #[cfg(test)]
 mod tests;
 
+pub use player::search;
 pub use samples::Sample;
 pub use selfplay::SelfPlay;
 pub use shard::{Game, Shard};

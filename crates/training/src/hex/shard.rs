@@ -31,6 +31,13 @@ pub struct Turn {
     policy: ArrayVec<(Cell, u16), POLICY_CELLS>,
 }
 
+impl Game {
+    /// Every move of the game, the opening's included.
+    pub fn stones(&self) -> impl Iterator<Item = Cell> {
+        self.opening.iter().copied().chain(self.turns.iter().map(|turn| turn.cell))
+    }
+}
+
 impl Turn {
     pub fn new(Decision { chosen: cell, policy, win_rate }: Decision<Cell>) -> Turn {
         let stored = |share: f32| (share * WHOLE + 0.5) as u16;

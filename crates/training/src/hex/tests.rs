@@ -5,22 +5,36 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{Game, SelfPlay, Shard};
+use crate::network::{Answers, Error, Inputs, Positions};
+use crate::selfplay::Settings;
 use crate::shard::StoredGame;
 
 /// Games with a network that knows nothing, so that only the search can find a good move.
 fn play(side: usize, visits: usize, seeds: std::ops::Range<u64>) -> Shard {
-    let mut games = SelfPlay::new(side, visits, seeds).unwrap();
-    loop {
-        let kinds = games.positions();
-        if kinds.is_empty() {
-            return games.take_sorted_shard("uniform");
-        }
-        let answer = |kinds: &[u8]| {
-            let share = 1.0 / kinds.iter().filter(|&&kind| kind == 0).count() as f32;
-            let policy = kinds.iter().map(|&kind| if kind == 0 { share } else { 0.0 });
-            policy.chain([0.5]).collect::<Vec<_>>()
+    let mut uniform = |Positions { shape, count, .. }| -> Result<Answers, Error> {
+        Ok(Answers::new(vec![1.0; count * shape.area()], vec![0.0; count], vec![0.0; count])?)
+    };
+    let mut games = SelfPlay::new(side, Settings::trainer(visits, 99, seeds.start)).unwrap();
+    while games.step(&mut uniform, seeds.clone().count()).unwrap() {}
+    Shard { network: "uniform".to_owned(), nodes: visits as u64, games: games.take() }
+}
+
+#[test]
+fn a_policy_is_read_in_the_layout_of_the_features_for_either_colour() {
+    let mut first_empty = |Positions { count, inputs, .. }| -> Result<Answers, Error> {
+        let Inputs::Features(kinds) = inputs else { panic!("it reads features") };
+        let policy = |kinds: &[u8]| {
+            let first = kinds.iter().position(|&kind| kind == 0);
+            (0..kinds.len()).map(move |place| f32::from(Some(place) == first))
         };
-        assert!(games.answer(&kinds.chunks(side * side).flat_map(answer).collect::<Vec<_>>()));
+        let policies = kinds.chunks(49).flat_map(policy).collect();
+        Ok(Answers::new(policies, vec![0.0; count], vec![0.0; count])?)
+    };
+    let mut games = SelfPlay::new(7, Settings::trainer(2, 9, 0)).unwrap();
+    while games.step(&mut first_empty, 9).unwrap() {}
+    for sample in games.take().iter().flat_map(|game| game.samples().into_iter().take(4)) {
+        let first = sample.kinds.iter().position(|&kind| kind == 0);
+        assert_eq!(Some(sample.places[0] as usize), first);
     }
 }
 
@@ -34,7 +48,7 @@ fn games_are_legal_and_a_finished_one_names_its_winner() {
     let mut finished = 0;
     for game in play(4, 32, 0..80).games {
         let mut position = Position::new(game.size, false);
-        for cell in game.opening.iter().copied().chain(game.turns.iter().map(|turn| turn.cell)) {
+        for cell in game.stones() {
             position.play(Move::Place(cell)).unwrap();
         }
         assert!(position.winner().is_none_or(|winner| winner == game.winner));

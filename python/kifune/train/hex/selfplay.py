@@ -3,12 +3,12 @@
 import torch
 from safetensors.torch import load
 
-from kifune._native import HexSelfPlay
-
-from ..runner import runner_for
+from ..runner import runner_for, selfplay_of
 from ..storage import checksum, dequantise
 from ..tasks import Game
 from .model import HexNetwork
+
+LARGEST_BATCH = 16_384
 
 
 def selfplay(device: str | None, network: bytes, game: Game, seeds: range) -> bytes:
@@ -17,8 +17,6 @@ def selfplay(device: str | None, network: bytes, game: Game, seeds: range) -> by
     model = HexNetwork.shaped_like(tensors)
     model.load_state_dict({name: dequantise(name, tensor) for name, tensor in tensors.items()})
     place = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-    games = HexSelfPlay(game.size, game.nodes, seeds.start, len(seeds))
-    runner = runner_for(model, place)
-    while len(kinds := games.positions()):
-        games.answer(runner.answer(kinds))
+    play = selfplay_of(game, game.nodes, min(len(seeds), LARGEST_BATCH), seeds.start)
+    games = play.play(runner_for(model, place), len(seeds))
     return games.shard(f"hex-{checksum(tensors)}")

@@ -13,12 +13,14 @@ from pathlib import Path
 
 import torch
 
-from kifune._native import GomokuSelfPlay, Relabelling
+from kifune._function import checked
+from kifune._native import Relabelling
+from kifune.mcts import SelfPlay
 
 from ..convolutional import Convolutional
 from ..data import warn_left_out
 from ..files import write_whole
-from ..runner import runner_for
+from ..runner import runner_for, selfplay_of
 from ..storage import checksum
 from ..tasks import Game
 
@@ -34,7 +36,7 @@ class Searches:
         """`capacity` is the number of positions in a batch."""
         self._games = list(games) * -(-LEAST_BATCHES // len(games))
         self._visits, self._capacity, self._device = visits, capacity, device
-        self._batches: dict[int, GomokuSelfPlay] = {}
+        self._batches: dict[int, SelfPlay] = {}
 
     def play(self, model: Convolutional, deadline: float, seed: str, folder: Path) -> int:
         """Writes the games that end in time, and returns how many. The others go on in the next
@@ -44,16 +46,14 @@ class Searches:
         def work(number: int, stop: threading.Event) -> int:
             if number not in self._batches:
                 game, first = self._games[number], random.Random(f"{seed} {number}").getrandbits(62)
-                self._batches[number] = GomokuSelfPlay(
-                    game.rule, game.size, self._visits, first, self._capacity
-                )
+                self._batches[number] = selfplay_of(game, self._visits, self._capacity, first)
             batch, runner = self._batches[number], runner_for(model, self._device)
-            while time.monotonic() < deadline or batch.finished() < LEAST_GAMES:
+            while time.monotonic() < deadline or batch.finished < LEAST_GAMES:
                 if stop.is_set():
                     return 0
-                batch.answer(runner.answer(batch.positions()))
-            count = batch.finished()
-            write_whole(folder / f"{number:03}.shard", batch.take_shard(name))
+                batch.step(runner)
+            count = batch.finished
+            write_whole(folder / f"{number:03}.shard", batch.take().shard(name))
             return count
 
         return _sum_of_threads(len(self._games), work)
@@ -67,7 +67,7 @@ class Searches:
             waiting.put(each)
 
         def work(_: int, stop: threading.Event) -> int:
-            runner, tried = runner_for(model, self._device), 0
+            runner, tried = checked(runner_for(model, self._device)), 0
             while (not tried or time.monotonic() < deadline) and (source := waiting.get()):
                 tried += 1
                 try:
@@ -75,10 +75,9 @@ class Searches:
                 except ValueError as error:
                     warn_left_out(str(error))
                     continue
-                while len(positions := batch.positions()):
+                while batch.step(runner):
                     if stop.is_set():
                         return tried
-                    batch.answer(runner.answer(positions))
                 write_whole(shards[source], batch.shard(name))
             return tried
 

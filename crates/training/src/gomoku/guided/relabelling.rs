@@ -1,22 +1,22 @@
 //! New scores and candidates for the positions of a shard, whose moves and results stay.
 
+use kifune_alphazero::search::Answer;
 use kifune_core::Score;
 use kifune_gomoku::Size;
-use kifune_gomoku::patterns::Board;
 
-use super::batch_of;
-use super::searcher::{Certainty, Searcher};
+use super::leaves::{Certainty, Leaves};
+use super::searcher::Searcher;
 use crate::batch::{Batch, Job};
 use crate::gomoku::shard::{Candidate, Shard, Turn};
+use crate::network::{Error, Network};
 
-/// Call [`Relabelling::positions`] and [`Relabelling::answer`] in turn, until no position is left.
+/// Its network reads features. Call [`Relabelling::step`] until no position is left.
 pub struct Relabelling {
     shard: Shard,
     visits: usize,
     capacity: usize,
     /// The numbers of the games that have not been begun, sorted by their sizes.
     waiting: Vec<usize>,
-    size: Size,
     batch: Batch<Question>,
 }
 
@@ -33,32 +33,21 @@ impl Relabelling {
     pub fn new(shard: Shard, visits: usize, capacity: usize) -> Relabelling {
         let mut waiting = Vec::from_iter(0..shard.games.len());
         waiting.sort_by_key(|&game| shard.games[game].size.get());
-        let (size, capacity) = (Size::STANDARD, capacity.max(1));
-        let mut work =
-            Relabelling { shard, visits, capacity, waiting, size, batch: batch_of(size) };
+        let shape = Size::STANDARD.into();
+        let batch = Batch { jobs: Vec::new(), shape, has_features: true, is_parallel: true };
+        let mut work = Relabelling { shard, visits, capacity: capacity.max(1), waiting, batch };
         work.refill();
         work
     }
 
-    /// Of all the positions that [`Relabelling::positions`] gives now.
-    pub fn size(&self) -> Size {
-        self.size
-    }
-
-    pub fn positions(&self) -> Vec<u8> {
-        self.batch.positions()
-    }
-
-    /// Returns false, and changes nothing, unless each position has its answer.
-    #[must_use]
-    pub fn answer(&mut self, answers: &[f32]) -> bool {
-        let Some(done) = self.batch.answer(answers) else { return false };
-        for Question { game, ply, labels, .. } in done {
+    /// Asks the network once, and returns whether any position is left.
+    pub fn step(&mut self, network: &mut dyn Network) -> Result<bool, Error> {
+        for Question { game, ply, labels, .. } in self.batch.step(network)? {
             let turn = self.shard.games[game].turns_mut().nth(ply).expect("it was asked about");
             *turn = Turn { point: turn.point, ..labels.expect("it is done") };
         }
         self.refill();
-        true
+        Ok(!self.batch.jobs.is_empty())
     }
 
     pub fn shard(&self, network: &str) -> Shard {
@@ -68,10 +57,10 @@ impl Relabelling {
 
     fn refill(&mut self) {
         while let Some(&number) = self.waiting.last() {
-            let size = self.shard.games[number].size;
+            let shape = self.shard.games[number].size.into();
             if self.batch.jobs.is_empty() {
-                (self.size, self.batch) = (size, batch_of(size));
-            } else if size != self.size || self.batch.jobs.len() >= self.capacity {
+                self.batch.shape = shape;
+            } else if shape != self.batch.shape || self.batch.jobs.len() >= self.capacity {
                 return;
             }
             self.waiting.pop();
@@ -86,9 +75,11 @@ impl Relabelling {
         for (ply, (turn, position)) in game.turns_mut().zip(positions).enumerate() {
             if !turn.score.is_proven() {
                 let seed = game_seed.rotate_left(16) ^ ply as u64;
-                let mut searcher = Searcher::new(Board::new(&position), self.visits, seed);
-                match searcher.certainty() {
-                    Some(Certainty::Win(Turn { point, score, .. })) => {
+                let mut searcher =
+                    Searcher::new(Leaves::new(&position, true, true), self.visits, seed);
+                match searcher.leaves.certainty() {
+                    Some(Certainty::Win(win)) => {
+                        let (point, score) = (win.first, Score::win_in(win.plies));
                         turn.score = score;
                         turn.candidates = vec![Candidate { point, score, share: u16::MAX }];
                     }
@@ -104,11 +95,13 @@ impl Relabelling {
 }
 
 impl Job for Question {
-    fn encode(&self, input: &mut [u8]) {
-        self.searcher.encode(input);
+    type Position = Leaves;
+
+    fn asked(&self) -> &Leaves {
+        &self.searcher.leaves
     }
 
-    fn advance(&mut self, answer: &[f32]) {
+    fn advance(&mut self, answer: Answer) {
         self.labels = self.searcher.advance(answer);
     }
 
