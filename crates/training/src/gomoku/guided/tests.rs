@@ -101,7 +101,7 @@ fn games_are_the_same_whether_the_board_of_patterns_follows_every_move_or_only_s
             };
             let mut running =
                 SelfPlay::new((rule, Size::new(side).unwrap()), false, settings).unwrap();
-            while running.step(&mut uniform, 6).unwrap() {}
+            while running.step(&mut uniform, 2).unwrap() {}
             running.take()
         });
         assert_eq!(eager, lazy);
