@@ -28,6 +28,8 @@ pub enum ConfigError {
     HashTooLarge(usize),
     #[error("there is no memory for a hash table of {} MiB", .0 >> 20)]
     OutOfMemory(usize),
+    #[error("WebAssembly has only the alpha-beta search")]
+    NoMcts,
 }
 
 impl Config {

@@ -89,6 +89,7 @@ impl Engine {
         let no_memory = || ConfigError::OutOfMemory(config.hash_bytes);
         let (table_bytes, tree) = match config.search {
             SearchKind::AlphaBeta => (config.hash_bytes, None),
+            SearchKind::Mcts if crate::IS_SLIM => return Err(ConfigError::NoMcts),
             SearchKind::Mcts => (0, Some(Tree::new(config.hash_bytes).ok_or_else(no_memory)?)),
         };
         let table = Table::new(table_bytes).ok_or_else(no_memory)?;
@@ -189,7 +190,9 @@ impl Engine {
         };
         let mut analysis = if !is_full_strength {
             handicap::play(&job, request.strength, request.seed, &mut relay)
-        } else if let Some(tree) = &mut self.tree {
+        } else if let Some(tree) = &mut self.tree
+            && !crate::IS_SLIM
+        {
             mcts::run(&job, tree, &mut relay)
         } else {
             search::run(&job, &mut relay)

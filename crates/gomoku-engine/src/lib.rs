@@ -32,6 +32,10 @@ pub use reason::{Explanation, Reason, explain, makes_threat};
 pub use search::clock::TimeManager;
 pub use search::{ParamError, Params};
 
+/// WebAssembly has only the line network, its vector kernel and the alpha-beta search, to make a
+/// smaller download.
+const IS_SLIM: bool = cfg!(target_arch = "wasm32");
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/engine.md")]
 #[doc = include_str!("../../../docs/analysis.md")]

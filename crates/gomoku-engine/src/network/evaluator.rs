@@ -80,6 +80,7 @@ macro_rules! delegate {
     ($self:ident.$($call:tt)+) => {
         match $self {
             Evaluator::Lines(inner) => inner.$($call)+,
+            _ if crate::IS_SLIM => unreachable!("the network has passed its check"),
             Evaluator::Mix9svq(inner) => inner.$($call)+,
             Evaluator::Convolutional(inner) => inner.$($call)+,
         }
@@ -92,6 +93,7 @@ impl<'a> Evaluator<'a> {
         debug_assert_eq!(board.ply(), 0);
         match &network.kind {
             Kind::Lines(model) => Evaluator::Lines(lines::Evaluator::new(model, kernel, board)),
+            _ if crate::IS_SLIM => unreachable!("the network has passed its check"),
             Kind::Mix9svq(models) => {
                 Evaluator::Mix9svq(Box::new(mix9svq::Evaluator::new(models, kernel, board)))
             }
@@ -132,7 +134,9 @@ impl<'a> Evaluator<'a> {
 
     /// As [`Evaluator::rate`], but a float network's logits are not rounded.
     pub(super) fn logits(&mut self, board: &Board, points: PointSet) -> Vec<(Point, f64)> {
-        if let Evaluator::Convolutional(inner) = self {
+        if let Evaluator::Convolutional(inner) = self
+            && !crate::IS_SLIM
+        {
             return points.iter().map(|point| (point, inner.logit(board, point).into())).collect();
         }
         let mut rated = Vec::new();

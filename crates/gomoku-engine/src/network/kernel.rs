@@ -62,9 +62,6 @@ pub trait Arithmetic: Copy {
     }
 }
 
-/// WebAssembly leaves the scalar twin out, to make a smaller download.
-pub const HAS_TWIN: bool = !cfg!(target_arch = "wasm32");
-
 /// A set of instructions that this processor can run the network on.
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel {
@@ -84,7 +81,7 @@ impl Kernel {
     /// The scalar twin first, then ever wider instructions.
     pub fn available() -> Vec<Kernel> {
         let portable = Kernel { name: "portable", level: Some(Level::baseline()) };
-        let twin = HAS_TWIN.then_some(Kernel::SCALAR);
+        let twin = (!crate::IS_SLIM).then_some(Kernel::SCALAR);
         twin.into_iter().chain([portable]).chain(Kernel::detected()).collect()
     }
 
@@ -120,7 +117,7 @@ impl fmt::Display for Kernel {
 macro_rules! with_arithmetic {
     ($kernel:expr, $math:ident => $body:expr) => {
         match $kernel.level {
-            None if !$crate::network::kernel::HAS_TWIN => unreachable!("it is not available"),
+            None if $crate::IS_SLIM => unreachable!("it is not available"),
             None => {
                 let $math = $crate::network::scalar::Scalar;
                 $body

@@ -118,7 +118,9 @@ impl Network {
     /// Whether it can play this game.
     pub fn check(&self, rule: Rule, size: Size) -> Result<(), UnsupportedGame> {
         let serves = match &self.kind {
-            Kind::Lines(_) | Kind::Convolutional(_) => true,
+            Kind::Lines(_) => true,
+            _ if crate::IS_SLIM => false,
+            Kind::Convolutional(_) => true,
             Kind::Mix9svq(models) => Colour::ALL.iter().all(|&c| models[c].serves(rule, size)),
         };
         serves.then_some(()).ok_or(UnsupportedGame { rule, size })
