@@ -14,8 +14,10 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import venv
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,20 +27,50 @@ PROGRAM = TARGET / "debug" / ("kifune.exe" if os.name == "nt" else "kifune")
 LEAST_PYTHON = (3, 11)
 TYPED_SOURCE = ["benchmarks", "examples", "python/kifune", "scripts"]
 TESTS = ["benchmarks/tests", "examples/tests", "python/tests", "scripts/tests"]
+NPM: list[str | Path] = [shutil.which("npm") or "npm", "--prefix", ROOT / "web"]
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+Command = Sequence[str | Path]
+Lane = dict[str, Command]
+"""Steps that run one after the other. The lanes of a stage run side by side."""
 
 
-def run(command: Sequence[str | Path]) -> bool:
-    print("\n$", *command, flush=True)
+def run(command: Command, is_live: bool) -> bool:
+    """Unless `is_live`, the output is held back until the command ends, so that lanes do not mix."""
+    heading = " ".join(map(str, ["\n$", *command]))
+    if is_live:
+        print(heading, flush=True)
     # The package is used from the source tree, so that checkouts can share one environment.
     environment = {**os.environ, "PYTHONPATH": str(ROOT / "python"), "VIRTUAL_ENV": str(VENV)}
     environment["KIFUNE_PROGRAM"] = str(PROGRAM)
     # maturin refuses to choose between two environments.
     environment.pop("CONDA_PREFIX", None)
     try:
-        return subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode == 0
+        done = subprocess.run(
+            command,
+            cwd=ROOT,
+            env=environment,
+            check=False,
+            stdout=None if is_live else subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
     except FileNotFoundError:
         print(f"error: {command[0]} was not found", flush=True)
         return False
+    if not is_live:
+        print(heading, flush=True)
+        sys.stdout.buffer.write(done.stdout)
+        sys.stdout.buffer.flush()
+    return done.returncode == 0
+
+
+def run_lane(lane: Lane, is_live: bool) -> list[tuple[str, bool, float]]:
+    """Each step's name, whether it passed, and its seconds."""
+    results = []
+    for name, command in lane.items():
+        start = time.monotonic()
+        results.append((name, run(command, is_live), time.monotonic() - start))
+    return results
 
 
 def requirements(groups: Sequence[str]) -> list[str]:
@@ -56,65 +88,52 @@ def requirements(groups: Sequence[str]) -> list[str]:
     return [requirement for listed in lists for requirement in listed]
 
 
-def python_with(*groups: str) -> Path:
-    """The interpreter of the test environment, once it has the packages of `groups`."""
-    python = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    if not python.exists():
-        print(f"Creating {VENV}", flush=True)
-        venv.create(VENV, with_pip=True)
-    if not run([python, "-m", "pip", "install", "--quiet", *requirements(groups)]):
-        sys.exit(f"error: could not install the Python packages into {VENV}")
-    return python
+def installs(*groups: str) -> Lane:
+    return {
+        "Python packages": [PYTHON, "-m", "pip", "install", "--quiet", *requirements(groups)],
+        "npm's packages": [*NPM, "ci", "--no-audit", "--no-fund"],
+    }
 
 
-def npm_with_packages() -> list[str | Path]:
-    """The npm command for the page's scripts, once their packages are installed."""
-    program = shutil.which("npm")
-    if program is None:
-        sys.exit("error: npm was not found; install Node.js 20 or later")
-    npm: list[str | Path] = [program, "--prefix", ROOT / "web"]
-    if not run([*npm, "ci", "--no-audit", "--no-fund"]):
-        sys.exit("error: could not install the packages of web/package.json")
-    return npm
-
-
-def lint_commands() -> dict[str, Sequence[str | Path]]:
-    python = python_with("test", "lint")
+def lint_stages() -> list[list[Lane]]:
     clippy = ["cargo", "clippy", "--locked", "--workspace", "--all-targets"]
     engine_only = ["cargo", "clippy", "--locked", "-p", "kifune", "--no-default-features"]
-    return {
+    bindgen = "scripts/wasm/bindgen/src/main.rs"
+    rust: Lane = {
         "rustfmt": ["cargo", "fmt", "--all", "--check"],
-        "rustfmt of bindgen": [
-            "rustfmt",
-            "--check",
-            "--edition=2024",
-            "scripts/wasm/bindgen/src/main.rs",
-        ],
+        "rustfmt of bindgen": ["rustfmt", "--check", "--edition=2024", bindgen],
         "clippy": [*clippy, "--", "-D", "warnings"],
         "clippy without serve": [*engine_only, "--", "-D", "warnings"],
-        "wasm32": [python, ROOT / "scripts/wasm/check.py"],
-        "Windows": [python, ROOT / "scripts/windows.py"],
+        "wasm32": [PYTHON, ROOT / "scripts/wasm/check.py"],
+        "Windows": [PYTHON, ROOT / "scripts/windows.py"],
+    }
+    others: Lane = {
+        **installs("test", "lint"),
         "actionlint": ["actionlint"],
-        "ruff format": [python, "-m", "ruff", "format", "--check"],
-        "ruff check": [python, "-m", "ruff", "check"],
-        "mypy": [python, "-m", "mypy", "--strict", "--exclude", "/tests/", *TYPED_SOURCE],
-        "biome and tsc": [*npm_with_packages(), "run", "lint"],
+        "ruff format": [PYTHON, "-m", "ruff", "format", "--check"],
+        "ruff check": [PYTHON, "-m", "ruff", "check"],
+        "mypy": [PYTHON, "-m", "mypy", "--strict", "--exclude", "/tests/", *TYPED_SOURCE],
+        "biome and tsc": [*NPM, "run", "lint"],
     }
+    return [[rust, others]]
 
 
-def test_commands() -> dict[str, Sequence[str | Path]]:
-    python = python_with("test")
-    return {
-        # This also builds the binaries and examples that the later steps drive.
-        "cargo test": ["cargo", "test", "--locked", "--workspace", "--no-fail-fast"],
+def test_stages() -> list[list[Lane]]:
+    cargo_test = ["cargo", "test", "--locked", "--workspace", "--no-fail-fast"]
+    # This also builds the binaries and examples that the later steps drive.
+    native: Lane = {"build": [*cargo_test, "--no-run"]}
+    wasm: Lane = {**installs("test"), "npm package": [PYTHON, "scripts/wasm/build.py"]}
+    rust: Lane = {
+        "cargo test": cargo_test,
         "kills": [TARGET / "debug/examples/kills", "--program", PROGRAM, "--kills", "10"],
-        "npm package": [python, "scripts/wasm/build.py"],
-        "npm package's tests": ["node", "js/tests/run.js"],
-        "browser": [*npm_with_packages(), "test"],
-        "generated types": [python, "scripts/schema.py", "--check"],
-        "native module": [python, "-m", "maturin", "develop", "--locked", "--skip-install"],
-        "pytest": [python, "-m", "pytest", "-ra", *TESTS],
     }
+    packages: Lane = {
+        "generated types": [PYTHON, "scripts/schema.py", "--check"],
+        "native module": [PYTHON, "-m", "maturin", "develop", "--locked", "--skip-install"],
+        "pytest": [PYTHON, "-m", "pytest", "-ra", *TESTS],
+        "npm package's tests": ["node", "js/tests/run.js"],
+    }
+    return [[native, wasm], [rust], [{"browser": [*NPM, "test"]}, packages]]
 
 
 def main() -> int:
@@ -125,12 +144,21 @@ def main() -> int:
     lint = parser.parse_args().lint
     if shutil.which("cargo") is None:
         sys.exit("error: cargo was not found; install Rust from https://rustup.rs")
-    commands = lint_commands() if lint else test_commands()
-    results = {name: run(command) for name, command in commands.items()}
+    if shutil.which("npm") is None:
+        sys.exit("error: npm was not found; install Node.js 20 or later")
+    if not PYTHON.exists():
+        print(f"Creating {VENV}", flush=True)
+        venv.create(VENV, with_pip=True)
+    results = []
+    for first, *others in lint_stages() if lint else test_stages():
+        with ThreadPoolExecutor() as threads:
+            beside = [threads.submit(run_lane, lane, False) for lane in others]
+            results += run_lane(first, True)
+            results += [result for lane in beside for result in lane.result()]
     print()
-    for name, passed in results.items():
-        print(f"{name}: {'ok' if passed else 'FAILED'}")
-    return 0 if all(results.values()) else 1
+    for name, passed, seconds in results:
+        print(f"{name}: {'ok' if passed else 'FAILED'} ({seconds:.0f} s)")
+    return 0 if all(passed for _, passed, _ in results) else 1
 
 
 if __name__ == "__main__":
