@@ -58,7 +58,7 @@ export const analysis = {
   keys: {
     gomoku:
       "← → step · ↑ ↓ variations · A engine · B best move · W or right click why not · X exclude · L label · D defences · F VCF · S VCT · P heat · R review · U undo",
-    hex: "← → step · ↑ ↓ variations · A engine · B best move · W or right click why not · L label · C connections · S solve · P heat · R review · U undo",
+    hex: "← → step · ↑ ↓ variations · A engine · B best move · W or right click why not · X exclude · L label · C connections · S solve · P heat · R review · U undo",
   },
   questions: {
     defences: "Defences",

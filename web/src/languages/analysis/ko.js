@@ -60,7 +60,7 @@ export const analysis = {
   keys: {
     gomoku:
       "← → 이동 · ↑ ↓ 변화도 · A 엔진 · B 최선 수 · W·우클릭 여기는 왜 · X 제외 · L 표시 · D 방어 · F VCF · S VCT · P 히트맵 · R 복기 · U 취소",
-    hex: "← → 이동 · ↑ ↓ 변화도 · A 엔진 · B 최선 수 · W·우클릭 여기는 왜 · L 표시 · C 연결 · S 풀기 · P 히트맵 · R 복기 · U 취소",
+    hex: "← → 이동 · ↑ ↓ 변화도 · A 엔진 · B 최선 수 · W·우클릭 여기는 왜 · X 제외 · L 표시 · C 연결 · S 풀기 · P 히트맵 · R 복기 · U 취소",
   },
   questions: { defences: "방어 수", solve: "풀이", fifth_moves: "5수 후보", balance: "균형 수" },
   notes: {
