@@ -12,6 +12,8 @@ Network: TypeAlias = Callable[[NDArray[Any]], Sequence[Any]]
 Checked: TypeAlias = Callable[[NDArray[Any], tuple[int, int]], tuple[Floats, Floats, Floats]]
 """From a batch and its rows and columns to policies, values and draws. Rust checks their ranges."""
 
+_MASK = 1e30
+
 
 def checked(network: Network, *, logits: bool = False, padded_to: int = 0) -> Checked:
     if not callable(network):
@@ -19,10 +21,12 @@ def checked(network: Network, *, logits: bool = False, padded_to: int = 0) -> Ch
 
     def call(inputs: NDArray[Any], shape: tuple[int, int]) -> tuple[Floats, Floats, Floats]:
         count = len(inputs)
+        # Before the call, since a network may write over its inputs.
+        illegal = _illegal_points(inputs) if logits else None
         if count < padded_to:
             inputs = inputs[np.arange(padded_to) % count]
         policies, values, draws = _arrays(network(inputs), len(inputs), shape)
-        policies = _weights(policies[:count]) if logits else policies[:count]
+        policies = _weights(policies[:count], illegal) if logits else policies[:count]
         return policies, values[:count], draws[:count]
 
     return call
@@ -55,7 +59,15 @@ def _array(name: str, returned: Any, shapes: Sequence[tuple[int, ...]]) -> Float
     return array
 
 
-def _weights(logits: Floats) -> Floats:
+def _illegal_points(inputs: NDArray[Any]) -> Floats | None:
+    """Ones on the stones and the forbidden points of observations. Features do not say."""
+    if inputs.dtype != np.float32:
+        return None
+    illegal: Floats = inputs[:, 0] + inputs[:, 1] + inputs[:, 3]
+    return illegal.reshape(len(inputs), -1)
+
+
+def _weights(logits: Floats, illegal: Floats | None) -> Floats:
     """A softmax without its division, since the search divides by the legal moves' sum."""
     highest = logits.max(axis=1, keepdims=True)
     if not np.isfinite(highest).all():
@@ -66,5 +78,9 @@ def _weights(logits: Floats) -> Floats:
             f"the network's policies[{row}, {action}] is {found}, "
             "but a position's highest logit must be finite"
         )
+    if illegal is not None:
+        # Learning with a mask leaves these logits free to grow until all the others round to 0.
+        logits = logits[:, : illegal.shape[1]] - _MASK * illegal
+        highest = logits.max(axis=1, keepdims=True, initial=-_MASK)
     weights: Floats = np.exp(logits - highest)
     return weights

@@ -210,6 +210,19 @@ def test_a_wrong_answer_is_named(form, error, words):
             run()
 
 
+@pytest.mark.parametrize("game", [gomoku, hex])
+def test_the_logits_of_illegal_actions_do_not_drown_the_others(game):
+    def network(observations):
+        points = 1000 * (observations[:, 0] + observations[:, 1])
+        points[:, 1, 3] += 5
+        observations.fill(0)
+        last = np.full((len(points), 1), 2000)
+        return np.hstack([points.reshape(-1, 25), last]), np.zeros(len(points))
+
+    found = mcts.Player(network, logits=True).search(game.Board("c3 a5", size=5), visits=0)
+    assert found.best == "d2"
+
+
 def test_a_logit_that_is_no_number_is_named():
     player = mcts.Player(lambda _: (spoilt(np.zeros((1, 25)), (0, 7), np.nan), [0]), logits=True)
     with pytest.raises(ValueError, match=r"policies\[0, 7\] is NaN"):
