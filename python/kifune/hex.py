@@ -124,7 +124,7 @@ class Engine(BaseEngine):
             (time, iterations, stop),
             progress,
             lines=whole("lines", lines, 1),
-            exclude=move_string(exclude),
+            exclude=self._written(board, exclude),
             **player(clock, increment, level, seed),
         )
 

@@ -123,6 +123,8 @@ def test_actions_serve_wherever_a_move_does():
     assert engine.search(board, nodes=10, exclude=range(1, 224)).best == "o15"
     assert engine.why_not(board, 224, nodes=10).line.move == "o15"
     assert hex.Board([1, 9], size=3, swap=True).moves == ["b1", "swap-pieces"]
+    rhombus, others = hex.Board(size=3), range(1, 9)
+    assert hex.Engine(memory_mb=16).search(rhombus, iterations=5, exclude=others).best == "a1"
     assert (board.action("pass"), board.move(225)) == (225, "pass")
     with pytest.raises(TypeError, match="one .row, column. or two actions"):
         engine.search(board, nodes=1, exclude=(7, 8))
