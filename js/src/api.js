@@ -1,6 +1,6 @@
 // A typed function for each route. A refusal is thrown as a `KifuneError`.
 
-import { KifuneError } from "./errors.js";
+import { KifuneError, tooLarge } from "./errors.js";
 import { loadPlatform } from "./program.js";
 
 /** @import { Answer } from "./messages.js" */
@@ -212,11 +212,21 @@ export function backup(service) {
   };
 }
 
+/** The service's limit. Encoding far more than that, only to be refused, would take minutes. */
+const MOST_CHARACTER_BYTES = 16 << 20;
+
+/** @param {Record<string, FileContent>} files */
+function checkSize(files) {
+  const { size } = new Blob(/** @type {Blob[]} */ (Object.values(files)));
+  if (size > MOST_CHARACTER_BYTES) throw tooLarge(MOST_CHARACTER_BYTES);
+}
+
 /** @param {Service} service */
 export function characters(service) {
   const { get, post, remove } = routes(service, "characters");
   /** @param {Record<string, FileContent>} files */
   const addFiles = async (files) => {
+    checkSize(files);
     const encoded = Object.entries(files).map(async ([name, file]) => [name, await base64(file)]);
     return post("", { files: Object.fromEntries(await Promise.all(encoded)) });
   };
@@ -240,7 +250,9 @@ export function characters(service) {
       return addFiles(files).catch(async (error) => {
         if (error.detail?.kind !== "missing_pictures") throw error;
         for (const path of error.detail.files.split("\n")) {
-          files[path] = await platform.read(new URL(`.${at(...path.split("/"))}`, address));
+          const picture = new URL(`.${at(...path.split("/"))}`, address);
+          files[path] = await platform.readPicture(picture, new URL(".", address));
+          checkSize(files);
         }
         return addFiles(files);
       });
@@ -272,7 +284,7 @@ function routes(service, root) {
     get: async (path, query) => readJson(await send("GET", path, query)),
     /** @type {(path: string, body?: object, control?: Control<any>) => Promise<any>} */
     post: async (path, body, control) =>
-      readJson(await send("POST", path, {}, JSON.stringify(body), control)),
+      readJson(await send("POST", path, {}, JSON.stringify(body, keepNumbers), control)),
     /** @type {(path: string, file: FileContent, query?: object, options?: Abortable) => Promise<any>} */
     upload: async (path, file, query, options) =>
       readJson(await send("POST", path, query, file, options)),
@@ -286,6 +298,15 @@ function routes(service, root) {
       accepted(await send("DELETE", path));
     },
   };
+}
+
+/**
+ * JSON would turn NaN and Infinity into null, which asks for the default. As words they are refused.
+ * @param {string} _key
+ * @param {unknown} value
+ */
+function keepNumbers(_key, value) {
+  return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
 }
 
 /** @param {FileContent} content */

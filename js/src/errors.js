@@ -49,6 +49,18 @@ export function notLoaded(kind, cause) {
   return new KifuneError(424, { error: "not_loaded", message, detail: { kind } });
 }
 
+/** @param {number} most */
+export function tooLarge(most) {
+  const message = `the files come to more than ${most} bytes`;
+  return new KifuneError(413, { error: "too_large", message });
+}
+
+/** @param {string} cause */
+export function badCharacter(cause) {
+  const detail = { kind: "bad_character", cause };
+  return new KifuneError(422, { error: "bad_file", message: cause, detail });
+}
+
 /** @param {unknown} cause */
 function words(cause) {
   return cause instanceof Error ? cause.message : String(cause);

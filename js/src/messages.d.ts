@@ -60,6 +60,8 @@ export interface Platform {
   cores: number;
   compile(address: URL): Promise<WebAssembly.Module>;
   read(address: URL): Promise<Uint8Array>;
+  /** On a disk, it must be a plain file that no link takes out of the character's `folder`. */
+  readPicture(address: URL, folder: URL): Promise<Uint8Array>;
   /** Relative to the page, or in Node to the working folder. */
   resolve(address: string): URL;
   spawn(onMessage: (message: FromWorker) => void, onError: (cause: unknown) => void): Port;

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -61,6 +61,34 @@ test("a refusal is a KifuneError with the API's JSON", async (t) => {
   await assert.rejects(engine.analyze({}, { signal: AbortSignal.abort("no") }), /no/);
   assert.throws(() => createEngine({ worker: 2 }), /worker is no option/);
   assert.throws(() => createEngine({ workers: 0 }), /workers: 0/);
+});
+
+test("a number that JSON lacks is refused, and not taken for the default", async (t) => {
+  const engine = engineFor(t);
+  await assert.rejects(engine.analyze({ nodes: 1, time_ms: Infinity }), /time_ms: .*Infinity/);
+  await assert.rejects(engine.games.create({ level: Number.NaN }), /level: .*NaN/i);
+});
+
+test("a character's pictures are plain files of its own folder, of a bounded size", async (t) => {
+  const { characters } = engineFor(t);
+  const folder = join(PROJECT, "stranger");
+  mkdirSync(join(folder, "art"), { recursive: true });
+  const picture = '<svg xmlns="http://www.w3.org/2000/svg"/>';
+  for (const path of [`${folder}-private.svg`, join(folder, "art/own.svg")]) {
+    writeFileSync(path, picture);
+  }
+  symlinkSync(`${folder}-private.svg`, join(folder, "out.svg"));
+  symlinkSync("art/own.svg", join(folder, "in.svg"));
+  const add = (idle) => {
+    const file = join(folder, "mo.toml");
+    writeFileSync(file, `version = 2\nname.en = "Mo"\npictures.idle = "${idle}"\n`);
+    return characters.add(file);
+  };
+  await assert.rejects(add("out.svg"), { code: "bad_file", message: /out\.svg: .* leaves/ });
+  await assert.rejects(add("art"), { code: "bad_file", message: /art: it is not a plain file/ });
+  assert.deepEqual((await add("in.svg")).poses, ["idle"]);
+  const huge = { "mo.toml": new Uint8Array(17 << 20) };
+  await assert.rejects(characters.add(huge), { status: 413, message: /the files come to/ });
 });
 
 test("a throw in onProgress ends the search, and rejects", async (t) => {

@@ -12,6 +12,7 @@ export function browser() {
         : WebAssembly.compile(await response.arrayBuffer());
     },
     read: download,
+    readPicture: download,
     resolve: (address) => new URL(address, globalThis.document?.baseURI ?? location.href),
     spawn(onMessage, onError) {
       const worker = startWorker();
