@@ -5,6 +5,7 @@ python examples/bot.py [gomoku|hex] [LEVEL] [CHARACTER]
 
 import sys
 from collections.abc import Iterator
+from typing import Literal, cast
 
 from kifune.play import Game
 
@@ -30,7 +31,7 @@ def answer(game: Game, message: str) -> Iterator[str]:
 
 if __name__ == "__main__":
     kind, level, character = sys.argv[1:] + ["gomoku", "novice", "gen"][len(sys.argv) - 1 :]
-    game = Game("hex" if kind == "hex" else "gomoku", level=level, character=character)
+    game = Game(cast(Literal["gomoku", "hex"], kind), level=level, character=character)
     print(*answer(game, ""), sep="\n", flush=True)
     while game.state.turn and (line := sys.stdin.readline()):
         print(*answer(game, line.strip()), sep="\n", flush=True)

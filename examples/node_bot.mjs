@@ -1,6 +1,5 @@
 // A chat bot that plays gomoku, and talks. Type a point such as h8, or "undo", or "resign".
-//
-//     npm install kifune && node node_bot.mjs
+// Run `npm install` on Kifune's tarball in this folder, and then `node node_bot.mjs`.
 
 import { createInterface } from "node:readline";
 import { createEngine, KifuneError } from "kifune";

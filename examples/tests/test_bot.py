@@ -22,5 +22,12 @@ def test_the_bot_plays_a_whole_game_in_character(game):
     )
 
 
+def test_an_unknown_game_is_not_played_as_gomoku():
+    command = [sys.executable, BOT, "renju"]
+    done = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "renju" in done.stderr.splitlines()[-1]
+
+
 def test_it_is_short():
     assert len(BOT.read_text().splitlines()) < 40
