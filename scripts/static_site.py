@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "web/src"
 WORKER = "service-worker.js"
 ESBUILD = ROOT / "web/node_modules/esbuild"
-ON_DEMAND = re.compile(r"/engine/(hex\.safetensors|LICENSE.*)$")
+ON_DEMAND = re.compile(r"/engine/(hex\.safetensors|puzzles-hex\.bin|LICENSE.*)$")
 VERSION_FOLDER = re.compile(r"app-[0-9a-f]{12}")
 # The package's files that no page of the site loads.
 UNUSED = re.compile(r"\.d\.ts$|(^|/)node\.js$|^element")

@@ -44,7 +44,7 @@ export function stoppedAnswer() {
  * @param {unknown} cause
  */
 export function notLoaded(kind, cause) {
-  const what = kind === "hex_not_loaded" ? "Hex's network" : "the engine";
+  const what = kind === "hex_not_loaded" ? "a file for Hex" : "the engine";
   const message = `${what} could not be loaded: ${words(cause)}`;
   return new KifuneError(424, { error: "not_loaded", message, detail: { kind } });
 }

@@ -18,7 +18,7 @@ export const loadPlatform = once("engine_not_loaded", async () => {
 export const loadProgram = once("engine_not_loaded", async () => {
   const platform = await loadPlatform();
   const readers = Object.entries(FILES).map(([name, address]) => {
-    const kind = name === "hex.safetensors" ? "hex_not_loaded" : "engine_not_loaded";
+    const kind = name.includes("hex") ? "hex_not_loaded" : "engine_not_loaded";
     return /** @type {const} */ ([name, once(kind, () => platform.read(address))]);
   });
   const module = await platform.compile(FILES["kifune.wasm"]);

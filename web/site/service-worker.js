@@ -58,10 +58,13 @@ async function serve(path, request) {
   const kept = await caches.match(HOME + path, { cacheName: CACHE });
   if (kept) return kept;
   if (path === "") return fetch(request);
-  const response = await download(path);
+  // Hex's files come together, so that all of Hex works offline once any of it does.
+  const paths = Object.hasOwn(onDemand, path) ? Object.keys(onDemand) : [path];
+  const responses = await Promise.all(paths.map(download));
+  const cache = await caches.open(CACHE);
   // A full storage costs only the use offline.
-  await (await caches.open(CACHE)).put(HOME + path, response.clone()).catch(() => {});
-  return response;
+  await Promise.allSettled(paths.map((each, at) => cache.put(HOME + each, responses[at].clone())));
+  return responses[paths.indexOf(path)];
 }
 
 /** @param {string} path */
