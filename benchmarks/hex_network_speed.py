@@ -44,7 +44,9 @@ def rate(program: Path, args: argparse.Namespace, moves: list[str], workers: int
 def measure(args: argparse.Namespace) -> dict[str, object]:
     runs = {"base": (args.base, 1), "engine": (args.engine, 1), "two_workers": (args.engine, 2)}
     figures: dict[str, object] = {}
-    for name, boards in [("empty", [[]] * 3), ("in_games", positions(args.base, args.size))]:
+    sets: dict[str, list[list[str]]] = {"empty": [[]] * 3}
+    sets["in_games"] = positions(args.base, args.size)
+    for name, boards in sets.items():
         # Taking turns spreads any change in the machine's load evenly.
         rounds = [
             {run: rate(program, args, moves, workers) for run, (program, workers) in runs.items()}
