@@ -25,7 +25,7 @@ impl Character {
         // A folder without a character file may hold the pictures of a file beside it.
         let has_file = |path: &Path| entries(path, is_character_file).is_ok_and(|f| !f.is_empty());
         match entries(folder, |path| is_character_file(path) || has_file(path)) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => Ok(Vec::new()),
             paths => paths,
         }
     }
@@ -50,7 +50,7 @@ fn entries(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<Vec<P
 
 fn read_picture(folder: &Path, name: &str) -> io::Result<Option<Vec<u8>>> {
     let path = match folder.join(name).canonicalize() {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(cause) if cause.kind() == NotFound => return Ok(None),
         path => path?,
     };
     if !path.starts_with(folder.canonicalize()?) {
