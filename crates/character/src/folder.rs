@@ -1,5 +1,6 @@
 //! Characters on the disk.
 
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
