@@ -45,9 +45,9 @@ def require_nullable(schema: dict[str, Any]) -> None:
         schema["required"] = sorted({*schema.get("required", []), *nullable})
 
 
-def openapi() -> dict[str, Any]:
+def openapi(built: Path | None) -> dict[str, Any]:
     command = ["cargo", "run", "--quiet", "--package", "kifune-server", "--example", "openapi"]
-    document: dict[str, Any] = json.loads(output_of(command))
+    document: dict[str, Any] = json.loads(output_of([built] if built else command))
     for schema in document["components"]["schemas"].values():
         require_nullable(schema)
     return document
@@ -86,10 +86,11 @@ def outputs(document: dict[str, Any]) -> dict[str, str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description="Generate the page's and Python's types.")
     parser.add_argument("--check", action="store_true", help="fail if a file is out of date")
-    check, status = parser.parse_args().check, 0
-    for name, text in outputs(openapi()).items():
+    parser.add_argument("--built", type=Path, help="the example `openapi`, to spare building it")
+    arguments, status = parser.parse_args(), 0
+    for name, text in outputs(openapi(arguments.built)).items():
         path = ROOT / name
-        if not check:
+        if not arguments.check:
             path.write_text(text, encoding="utf-8", newline="\n")
         elif not path.exists() or path.read_text(encoding="utf-8") != text:
             print(f"error: {name} is out of date; run python scripts/schema.py", file=sys.stderr)

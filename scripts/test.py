@@ -120,15 +120,22 @@ def lint_stages() -> list[list[Lane]]:
 
 def test_stages() -> list[list[Lane]]:
     cargo_test = ["cargo", "test", "--locked", "--workspace", "--no-fail-fast"]
+    examples = TARGET / "debug/examples"
     # This also builds the binaries and examples that the later steps drive.
     native: Lane = {"build": [*cargo_test, "--no-run"]}
     wasm: Lane = {**installs("test"), "npm package": [PYTHON, "scripts/wasm/build.py"]}
     rust: Lane = {
         "cargo test": cargo_test,
-        "kills": [TARGET / "debug/examples/kills", "--program", PROGRAM, "--kills", "10"],
+        "kills": [examples / "kills", "--program", PROGRAM, "--kills", "10"],
     }
     packages: Lane = {
-        "generated types": [PYTHON, "scripts/schema.py", "--check"],
+        "generated types": [
+            PYTHON,
+            "scripts/schema.py",
+            "--check",
+            "--built",
+            examples / "openapi",
+        ],
         "native module": [PYTHON, "-m", "maturin", "develop", "--locked", "--skip-install"],
         "pytest": [PYTHON, "-m", "pytest", "-ra", *TESTS],
         "npm package's tests": ["node", "js/tests/run.js"],
