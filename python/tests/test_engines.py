@@ -65,10 +65,7 @@ def test_an_endless_search_lets_other_threads_run_and_stop_it(game):
 
 
 @each_game
-def test_ctrl_c_ends_an_endless_search_and_the_engine_lives_on(game, request):
-    # A shell's background job starts with the signal ignored.
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
+def test_ctrl_c_ends_an_endless_search_and_the_engine_lives_on(game):
     engine = game.Engine()
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):

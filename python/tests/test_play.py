@@ -135,10 +135,7 @@ class Interrupter(threading.Event):
         return False
 
 
-def test_ctrl_c_leaves_the_engine_to_move_and_stop_makes_it_move(request):
-    # A shell's background job starts with the signal ignored.
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
+def test_ctrl_c_leaves_the_engine_to_move_and_stop_makes_it_move():
     game = Game(level="master", moves="h8 i9 j7 g9", colour="white")
     with pytest.raises(KeyboardInterrupt):
         game.reply(stop=Interrupter())

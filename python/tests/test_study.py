@@ -108,8 +108,6 @@ ENDLESS = {
 
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_ends_it(name, request):
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     request.addfinalizer(timer.cancel)
     with pytest.raises(KeyboardInterrupt):

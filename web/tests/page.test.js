@@ -96,9 +96,9 @@ test("what has been said, and a refusal, follow a change of language", () =>
     ]);
 
     await page.goto(`${service.url}#/games/none`);
-    await shows(page, "#alert", "その対局はこのサーバーにありません。");
+    await shows(page, "#alert", "その対局はここにありません。");
     await page.locator("#language").selectOption("ko");
-    await shows(page, "#alert", "이 서버에 없는 대국입니다.");
+    await shows(page, "#alert", "여기에 없는 대국입니다.");
   }));
 
 test("a refused link names its cause and place in the page's language", () =>
@@ -106,7 +106,7 @@ test("a refused link names its cause and place in the page's language", () =>
     await page.goto(`${service.url}#/board?moves=h8h9h8`);
     await shows(page, "#alert", "3手目: h8にはもう石があります。");
     await page.goto(`${service.url}#/board?rule=go`);
-    await shows(page, "#alert", /^サーバーが要求を受け付けませんでした。.*unknown rule/);
+    await shows(page, "#alert", /^要求は受け付けられませんでした。.*unknown rule/);
   }));
 
 test("every kind of refusal that the service names has its Korean and Japanese", () => {
@@ -115,7 +115,8 @@ test("every kind of refusal that the service names has its Korean and Japanese",
     .filter((name) => name.endsWith(".rs"))
     .map((name) => readFileSync(new URL(name, folder), "utf8"));
   const named = [...sources.join().matchAll(/\.kind\("(\w+)"\)/g)].map((match) => match[1]);
-  const kinds = [...new Set(named)].sort();
+  const ofBrowser = ["full", "refused", "failed", "too_new"].map((cause) => `storage_${cause}`);
+  const kinds = [...new Set([...named, ...ofBrowser, "hex_not_loaded"])].sort();
   assert.deepEqual(Object.keys(korean.kinds).sort(), kinds);
   assert.deepEqual(Object.keys(japanese.kinds).sort(), kinds);
 });
