@@ -38,8 +38,11 @@ test("a first visit is under 2 MB, and then all but Hex works with the host gone
     await page.goto(url);
     await untilPersonActs(page);
     const start = performance.now();
-    await exchange(page, "h8", 2);
+    await cell(page, "h8").click();
+    // This looks at every frame, where a locator would look ever less often.
+    await page.waitForFunction(() => document.querySelectorAll("#board .stone").length === 2);
     t.diagnostic(`the first reply was seen after ${Math.round(performance.now() - start)} ms`);
+    await untilPersonActs(page);
     await isReady(page, "gomoku");
     const bytes = host.sent.reduce((sum, { bytes }) => sum + bytes, 0);
     t.diagnostic(`${bytes} bytes in ${host.sent.length} responses`);
