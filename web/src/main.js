@@ -255,6 +255,10 @@ find("#loading").hidden = !IS_STATIC;
 await cast.refresh().catch(showError);
 find("#loading").hidden = true;
 document.body.append(stoneGradients());
-addEventListener("hashchange", route);
+addEventListener("hashchange", ({ newURL }) => {
+  // An answer that came just before this event may have put the old screen's address back.
+  if (location.href !== newURL) history.replaceState(history.state, "", newURL);
+  route();
+});
 route();
 storage.prepareOffline();

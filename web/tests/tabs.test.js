@@ -122,6 +122,16 @@ test("a title is stored after another tab's change, and refused text stays in vi
     await assertSound(second);
   }));
 
+test("a link is followed though the old screen sets its address at that moment", () =>
+  withTabs(async (_, page) => {
+    await page.evaluate(() => {
+      const old = location.hash;
+      location.hash = "#/board?moves=a1";
+      history.replaceState(null, "", old);
+    });
+    await isAt(page, "a1");
+  }));
+
 test("Undo says what it takes back, and asks first if another tab did it", () =>
   withTabs(async (first, second, service) => {
     await typeOn(first, "from A");
