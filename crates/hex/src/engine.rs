@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use crate::analysis::RootMoves;
 use crate::handicap::Handicap;
-use crate::network::{Network, Pipeline};
+use crate::network::Pipeline;
 use crate::options::{Options, OptionsError, Policy};
 use crate::puct::Searcher;
 use crate::report::{Report, TreeResult};
@@ -130,7 +130,7 @@ impl Engine {
         let time_manager = TimeManager::new(&request.limits, empty_cells);
         let solution = if is_whole && options.uses_knowledge() && !options.seeks_balance(position) {
             let (nodes, holds_win) = (request.limits.nodes, self.solver.holds_win(position));
-            let limits = solver_limits(position, nodes, options.policy, &time_manager, holds_win);
+            let limits = solver_limits(position, nodes, &options, &time_manager, holds_win);
             // A limit of iterations promises the same move every time, which threads would break.
             self.solver.set_threads(if nodes.is_some() { 1 } else { options.workers });
             self.solver.solve(position, &limits, stop)
@@ -169,10 +169,9 @@ impl Engine {
     }
 
     fn pipeline(&mut self) -> &mut Pipeline {
-        self.pipeline.get_or_insert_with(|| {
-            let network = self.options.network.clone().unwrap_or_else(Network::built_in);
-            Pipeline::new(network, self.options.cache_bytes())
-        })
+        let options = &self.options;
+        self.pipeline
+            .get_or_insert_with(|| Pipeline::new(options.evaluator(), options.cache_bytes()))
     }
 
     /// Whether the search has nothing left to do.

@@ -38,7 +38,7 @@ impl Handicap {
         let (low, high) = (RUNGS[rung], RUNGS[rung + 1]);
         let between = |low: f64, high: f64| low + above * (high - low);
         // With the position in the draw, one seed does not slip at the same turns of every game.
-        let key = Query::upright(position.frame(), position.board(), position.to_move()).key();
+        let key = Query::upright(position.frame(), position.board(), position.to_move()).key;
         if Pcg64Mcg::seed_from_u64(seed ^ key).random_bool(between(low.0, high.0)) {
             Handicap { policy: Policy::RaveUcb, iterations: playouts(0) }
         } else {

@@ -6,7 +6,7 @@ use kifune_alphazero::search::Puct;
 use kifune_core::named;
 use kifune_hex_rules::Position;
 
-use crate::network::Network;
+use crate::network::{Evaluator, Network};
 
 named! {
     /// How a node picks the move to try next.
@@ -41,12 +41,17 @@ pub struct Options {
     pub rave_k: usize,
     /// In the network's search, how much a move's prior weighs against its results, in hundredths.
     pub exploration: usize,
+    /// How much a move's win rate counts against its visits when the move to play is chosen. With
+    /// 0, the most visited is played.
+    pub win_rate_weight: usize,
     /// How much worse than its node an untried move is taken to be there, in points of win rate.
     pub untried_discount: usize,
     /// In hundredths. Above 100 it evens out the network's priors.
     pub policy_temperature: usize,
     /// The visits after which a node of the network's search is pruned by knowledge, or 0 for never.
     pub visits_to_assess: usize,
+    /// The percentage of a late move's time that the solver may take.
+    pub solver_share: usize,
     /// Threads. With playouts, each has its own tree and random stream.
     pub workers: usize,
     /// Keep all-moves-as-first statistics. Without them a RAVE policy is its plain form.
@@ -79,10 +84,12 @@ impl Default for Options {
             policy: Policy::Network,
             network: None,
             rave_k: 1000,
-            exploration: 100,
-            untried_discount: 12,
-            policy_temperature: 100,
+            exploration: 50,
+            win_rate_weight: 25,
+            untried_discount: 5,
+            policy_temperature: 180,
             visits_to_assess: 64,
+            solver_share: 25,
             workers: 1,
             amaf: true,
             bridge_defence: true,
@@ -99,6 +106,10 @@ impl Default for Options {
 }
 
 const MOST_NODES: usize = 1_000_000_000;
+
+fn from_hundredths(count: usize) -> f32 {
+    count as f32 / 100.0
+}
 
 fn check_range(
     name: &'static str,
@@ -124,9 +135,11 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), OptionsError> {
         check_range("rave_k", self.rave_k, 1..=1_000_000_000)?;
         check_range("exploration", self.exploration, 1..=10_000)?;
+        check_range("win_rate_weight", self.win_rate_weight, 0..=1_000)?;
         check_range("untried_discount", self.untried_discount, 0..=100)?;
         check_range("policy_temperature", self.policy_temperature, 1..=1_000)?;
         check_range("visits_to_assess", self.visits_to_assess, 0..=1_000_000_000)?;
+        check_range("solver_share", self.solver_share, 0..=90)?;
         check_workers(self.workers)?;
         check_range("max_nodes", self.max_nodes, 1..=MOST_NODES)?;
         check_memory(self.memory_mb)
@@ -154,11 +167,16 @@ impl Options {
         if self.policy == Policy::Network { (self.memory_mb as u64) << 17 } else { 0 }
     }
 
+    /// For the network's search.
+    pub(crate) fn evaluator(&self) -> Evaluator {
+        let network = self.network.clone().unwrap_or_else(Network::built_in);
+        Evaluator::with_temperature(network, from_hundredths(self.policy_temperature))
+    }
+
     pub(crate) fn puct(&self) -> Puct {
-        let share = |hundredths: usize| hundredths as f32 / 100.0;
         Puct {
-            exploration: share(self.exploration),
-            untried_discount: share(self.untried_discount),
+            exploration: from_hundredths(self.exploration),
+            untried_discount: from_hundredths(self.untried_discount),
         }
     }
 

@@ -13,7 +13,7 @@ pub struct Report {
     pub win_rate: f64,
     /// Whether `win_rate` is proven, and so 0 or 1.
     pub is_proven: bool,
-    /// The cells considered, best first: as a rule, the most visited.
+    /// The cells considered: the best, and then the others, as a rule by their visits.
     pub candidates: Vec<Candidate>,
     /// The play expected after the first candidate, starting with it.
     pub line: Vec<Cell>,

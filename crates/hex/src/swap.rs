@@ -85,7 +85,8 @@ impl SwapPlan {
 }
 
 fn win_rate(position: &Position, network: Network, is_over: impl Fn() -> bool) -> Option<f64> {
-    let (options, mut pipeline) = (Options::default(), Pipeline::new(network, 0));
+    let options = Options { network: Some(network), ..Options::default() };
+    let mut pipeline = Pipeline::new(options.evaluator(), 0);
     let (solution, moves) = (Solution::default(), RootMoves::default());
     let mut searcher = Searcher::new(position, &options, &solution, None, &moves, &mut pipeline);
     searcher.set_quota(EVALUATIONS);

@@ -24,13 +24,12 @@ impl Cache {
     }
 
     pub fn get(&self, query: &Query) -> Option<Arc<Output>> {
-        let key = query.key();
-        self.recent.get(&key).or_else(|| self.older.get(&key)).cloned()
+        self.recent.get(&query.key).or_else(|| self.older.get(&query.key)).cloned()
     }
 
     pub fn keep(&mut self, query: &Query, output: &Arc<Output>) {
         let bytes = (ENTRY_BYTES + size_of_val(&output.shares[..])) as u64;
-        if self.recent.insert(query.key(), Arc::clone(output)).is_none() {
+        if self.recent.insert(query.key, Arc::clone(output)).is_none() {
             self.recent_bytes += bytes;
         }
         if 2 * self.recent_bytes > self.bytes {

@@ -11,13 +11,25 @@ const LOWEST_LOGIT: f32 = -30.0;
 
 pub struct Evaluator {
     network: Network,
+    /// What the policy's logits are multiplied by.
+    sharpness: f32,
     /// With the rows and columns that they are laid out for.
     activations: Option<((usize, usize), Activations)>,
 }
 
 impl Evaluator {
     pub fn new(network: Network) -> Evaluator {
-        Evaluator { network, activations: None }
+        Evaluator::with_temperature(network, 1.0)
+    }
+
+    /// A `temperature` above 1 evens out the policy.
+    pub fn with_temperature(network: Network, temperature: f32) -> Evaluator {
+        Evaluator { network, sharpness: temperature.recip(), activations: None }
+    }
+
+    /// One that gives the same answers, for another thread.
+    pub fn helper(&self) -> Evaluator {
+        Evaluator { network: self.network.clone(), sharpness: self.sharpness, activations: None }
     }
 
     /// For a game that is not over.
@@ -39,7 +51,8 @@ impl Evaluator {
         empty().for_each(|place| shares[place] = activations.logit(layers, place));
         let highest = empty().fold(f32::MIN, |highest, place| highest.max(shares[place]));
         // The floor keeps every move possible, and absurd weights from making a NaN.
-        let weight = |logit: f32| libm::expf((logit - highest).max(LOWEST_LOGIT));
+        let sharpness = self.sharpness;
+        let weight = |logit: f32| libm::expf(((logit - highest) * sharpness).max(LOWEST_LOGIT));
         empty().for_each(|place| shares[place] = weight(shares[place]));
         let total: f32 = shares.iter().sum();
         shares.iter_mut().for_each(|share| *share /= total);

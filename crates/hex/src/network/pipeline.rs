@@ -6,11 +6,10 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use super::cache::Cache;
-use super::{Evaluator, Network, Output, Query};
+use super::{Evaluator, Output, Query};
 
 /// An engine's evaluators and cache, which it keeps from move to move.
 pub struct Pipeline {
-    network: Network,
     own: Evaluator,
     helpers: Vec<Evaluator>,
     cache: Cache,
@@ -42,9 +41,9 @@ pub struct Feed<'a> {
 }
 
 impl Pipeline {
-    pub fn new(network: Network, cache_bytes: u64) -> Pipeline {
-        let (own, cache) = (Evaluator::new(network.clone()), Cache::new(cache_bytes));
-        Pipeline { network, own, helpers: Vec::new(), cache, queue: Queue::default() }
+    pub fn new(own: Evaluator, cache_bytes: u64) -> Pipeline {
+        let cache = Cache::new(cache_bytes);
+        Pipeline { own, helpers: Vec::new(), cache, queue: Queue::default() }
     }
 
     /// One evaluation, on this thread alone.
@@ -61,8 +60,8 @@ impl Pipeline {
 
     /// Has the other threads work while `search` runs. Jobs that are left wait for the next call.
     pub fn run(&mut self, threads: usize, search: impl FnOnce(&mut Feed)) {
-        let Pipeline { network, own, helpers, cache, queue } = self;
-        helpers.resize_with(threads - 1, || Evaluator::new(network.clone()));
+        let Pipeline { own, helpers, cache, queue } = self;
+        helpers.resize_with(threads - 1, || own.helper());
         let queue = &*queue;
         queue.lock().is_open = true;
         thread::scope(|scope| {

@@ -13,6 +13,8 @@ pub struct Query {
     pub(super) view: View,
     pub(super) kinds: Vec<u8>,
     is_turned: bool,
+    /// A hash of the input, the same on every machine.
+    pub key: u64,
 }
 
 /// The network's answer to a [`Query`].
@@ -30,7 +32,7 @@ impl Query {
         let view = View::new(frame.size, mover);
         let mut kinds = vec![0; frame.size.area()];
         view.encode(frame, board, &mut kinds);
-        Query { view, kinds, is_turned: false }
+        Query::new(view, kinds, false)
     }
 
     /// Upright or after half a turn, whichever has the lower key. A position and its image then
@@ -38,19 +40,18 @@ impl Query {
     pub fn canonical(frame: &Frame, board: &Board, mover: Colour) -> Query {
         let upright = Query::upright(frame, board, mover);
         let kinds = upright.kinds.iter().rev().map(|&kind| TURNED_KINDS[usize::from(kind)]);
-        let turned = Query { view: upright.view, kinds: kinds.collect(), is_turned: true };
-        if turned.key() < upright.key() { turned } else { upright }
+        let turned = Query::new(upright.view, kinds.collect(), true);
+        if turned.key < upright.key { turned } else { upright }
     }
 
-    /// A hash of the input, the same on every machine.
-    pub fn key(&self) -> u64 {
+    fn new(view: View, kinds: Vec<u8>, is_turned: bool) -> Query {
         let mix = |hash: u64, word: &[u8]| {
             let word = word.iter().fold(0, |word, &kind| word << 3 | u64::from(kind));
             let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
             (product >> 64) as u64 ^ product as u64
         };
-        let shape = mix(!0, &[self.view.rows as u8, 0, self.view.columns as u8]);
-        self.kinds.chunks(21).fold(shape, mix)
+        let shape = mix(!0, &[view.rows as u8, 0, view.columns as u8]);
+        Query { key: kinds.chunks(21).fold(shape, mix), view, kinds, is_turned }
     }
 
     /// Each of these empty cells with its share of the policy.

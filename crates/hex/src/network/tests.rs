@@ -36,7 +36,7 @@ fn canonical(position: &Position) -> Query {
 fn a_position_and_its_image_share_the_plain_evaluation_of_one_of_them() {
     let (network, mut turned) = (Network::built_in(), 0);
     for pair in positions(40) {
-        assert_eq!(canonical(&pair[0]).key(), canonical(&pair[1]).key());
+        assert_eq!(canonical(&pair[0]).key, canonical(&pair[1]).key);
         let output = Evaluator::new(network.clone()).answer(&canonical(&pair[0]));
         let plain = pair.each_ref().map(|position| network.evaluate(position).unwrap());
         let seen = plain.iter().position(|plain| plain.win_rate == output.win_rate).unwrap();
@@ -58,9 +58,10 @@ fn a_position_and_its_image_share_the_plain_evaluation_of_one_of_them() {
 #[test]
 fn threads_and_a_cache_of_any_size_give_the_plain_answers() {
     let queries = Vec::from_iter(positions(30).iter().flatten().map(canonical));
-    let mut plain = Evaluator::new(Network::built_in());
+    let evaluator = || Evaluator::with_temperature(Network::built_in(), 2.0);
+    let mut plain = evaluator();
     for (threads, bytes) in [(1, 0), (1, 1 << 20), (3, 2_000), (3, 1 << 20)] {
-        let (mut pipeline, mut jobs) = (Pipeline::new(Network::built_in(), bytes), Vec::new());
+        let (mut pipeline, mut jobs) = (Pipeline::new(evaluator(), bytes), Vec::new());
         // Jobs outlast a run, as they do between two reports of a search.
         for round in queries.chunks(7).chain(queries.chunks(9)) {
             pipeline.run(threads, |feed| {
@@ -72,6 +73,19 @@ fn threads_and_a_cache_of_any_size_give_the_plain_answers() {
             });
         }
     }
+}
+
+#[test]
+fn a_temperature_of_two_takes_the_square_root_of_the_policy() {
+    let query = canonical(&positions(1)[0][0]);
+    let [plain, even] = [1.0, 2.0].map(|temperature| {
+        Evaluator::with_temperature(Network::built_in(), temperature).answer(&query)
+    });
+    let total: f32 = plain.shares.iter().map(|share| share.sqrt()).sum();
+    for (plain, even) in plain.shares.iter().zip(&even.shares) {
+        assert!((plain.sqrt() / total - even).abs() < 1e-5, "{plain} {even}");
+    }
+    assert_eq!(plain.win_rate, even.win_rate);
 }
 
 #[test]

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use kifune_alphazero::search::{Puct, ROOT};
 use kifune_core::StopFlag;
-use kifune_hex_rules::{Cell, CellSet, Frame, Position};
+use kifune_hex_rules::{CellSet, Frame, Position};
 use web_time::Instant;
 
-use super::Tree;
 use super::leaf::Leaf;
 use super::turns::next_in_turn;
+use super::{Edge, Tree, balance, choice};
 use crate::analysis::RootMoves;
 use crate::knowledge::{Pruner, Pruning, pruner};
-use crate::network::{Feed, Job, Output, Pipeline, Query};
+use crate::network::{Feed, Job, Pipeline, Query};
 use crate::options::Options;
 use crate::report::{Candidate, Counters, TreeResult, Variation};
 use crate::solver::Solution;
@@ -22,10 +22,6 @@ use crate::swap::likely_openings;
 /// With several threads, each has this many leaves under way, so that none waits while
 /// a node is assessed.
 const LEAVES_PER_THREAD: usize = 4;
-/// How far a first stone's win rate may be from the truth after one visit.
-const OPENING_DOUBT: f32 = 0.15;
-
-type Edge = kifune_alphazero::search::Edge<Cell>;
 
 pub(crate) struct Searcher {
     frame: Frame,
@@ -36,8 +32,7 @@ pub(crate) struct Searcher {
     /// The leaves that wait for the network, oldest first.
     pending: VecDeque<(Leaf, Arc<Job>)>,
     puct: Puct,
-    /// The power that the priors are raised to.
-    sharpness: f32,
+    win_rate_weight: f32,
     visits_to_assess: u32,
     pruner: Option<Box<dyn Pruner>>,
     seeks_balance: bool,
@@ -59,14 +54,14 @@ impl Searcher {
         pipeline: &mut Pipeline,
     ) -> Searcher {
         pipeline.cancel();
-        let sharpness = 100.0 / options.policy_temperature as f32;
         let (frame, root) =
             (position.frame().clone(), Leaf::root(*position.board(), position.to_move()));
         let seeks_balance = options.seeks_balance(position);
         let tree = reused.filter(|tree| is_usable(tree, solution)).unwrap_or_else(|| {
             let query = Query::canonical(&frame, &root.stones.board, root.stones.mover);
             let found = pipeline.answer(&query);
-            let mut policy = priors(&frame, &root, &query, &found, sharpness);
+            let empty = root.stones.board.empty_cells(&frame);
+            let mut policy = Vec::from_iter(query.policy(&found, empty.iter()));
             // The policy is for the strongest stones, and a short search would see only those.
             if let Some(even) = likely_openings(frame.size).filter(|_| seeks_balance) {
                 policy.iter_mut().filter(|(c, _)| even.contains(c)).for_each(|(_, p)| *p = 1.0);
@@ -94,7 +89,7 @@ impl Searcher {
             threads: options.workers,
             pending: VecDeque::new(),
             puct: options.puct(),
-            sharpness,
+            win_rate_weight: options.win_rate_weight as f32,
             visits_to_assess: options.visits_to_assess as u32,
             pruner: None,
             quota: 0,
@@ -179,9 +174,9 @@ impl Searcher {
     fn finish_leaf(&mut self, feed: &mut Feed) {
         let Some((leaf, job)) = self.pending.pop_front() else { return };
         let found = feed.finish(&job);
-        let policy = priors(&self.frame, &leaf, &job.query, &found, self.sharpness);
+        let policy = job.query.policy(&found, leaf.stones.board.empty_cells(&self.frame).iter());
         self.tree.stop_waiting(&leaf.path);
-        leaf.stones.expand(&self.frame, &mut self.tree, leaf.node(), policy.into_iter());
+        leaf.stones.expand(&self.frame, &mut self.tree, leaf.node(), policy);
         self.tree.back_up(&leaf.path, found.win_rate);
         self.iterations += 1;
     }
@@ -190,7 +185,7 @@ impl Searcher {
         let mut leaf = self.root.clone();
         while self.tree.is_open(leaf.node()) {
             let index = match leaf.node() {
-                ROOT if self.seeks_balance => self.most_even(),
+                ROOT if self.seeks_balance => balance::next(&self.tree),
                 ROOT => next_in_turn(&self.tree, self.puct, self.moves.lines, self.begun()),
                 node => self.tree.choose_by(node, self.puct),
             };
@@ -198,19 +193,6 @@ impl Searcher {
             self.assess(&leaf);
         }
         leaf
-    }
-
-    /// The opponent takes whichever side of a first stone is the better, so a half is the best.
-    fn most_even(&self) -> usize {
-        let unevenness = |edge: &Edge| match self.tree.child(edge) {
-            Some(child) if child.visits == 0 => f32::MAX,
-            Some(child) => {
-                (child.win_rate() - 0.5).abs() - OPENING_DOUBT / (child.visits as f32).sqrt()
-            }
-            None => f32::MIN,
-        };
-        let scores = self.tree.node(ROOT).edges().iter().map(unevenness).enumerate();
-        scores.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(index, _)| index)
     }
 
     fn assess(&mut self, leaf: &Leaf) {
@@ -237,16 +219,11 @@ impl Searcher {
 
     pub fn result(&self) -> TreeResult {
         let tree = &self.tree;
-        let mut edges = tree.ranked(tree.node(ROOT));
-        if self.seeks_balance {
-            // As `most_even`, but with the doubt counted against a stone.
-            let unevenness = |edge: &Edge| {
-                tree.child(edge).map_or(f32::MAX, |child| {
-                    (child.win_rate() - 0.5).abs() + OPENING_DOUBT / (child.visits as f32).sqrt()
-                })
-            };
-            edges.sort_by(|a, b| unevenness(a).total_cmp(&unevenness(b)));
-        }
+        let edges = if self.seeks_balance {
+            balance::ranked(tree)
+        } else {
+            choice::ranked(tree, self.win_rate_weight)
+        };
         let candidate = |edge: &&Edge| {
             let (visits, rate) = tree.child(edge).map_or((0, 0.0), |c| (c.visits, c.win_rate()));
             let wins = f64::from(1.0 - rate) * f64::from(visits);
@@ -277,25 +254,6 @@ impl Searcher {
             counters: self.counters,
         }
     }
-}
-
-/// The network's policy at a leaf, raised to the power `sharpness`.
-fn priors(
-    frame: &Frame,
-    leaf: &Leaf,
-    query: &Query,
-    found: &Output,
-    sharpness: f32,
-) -> Vec<(Cell, f32)> {
-    let mut priors =
-        Vec::from_iter(query.policy(found, leaf.stones.board.empty_cells(frame).iter()));
-    if sharpness != 1.0 {
-        let highest = priors.iter().fold(0.0, |highest, &(_, prior)| prior.max(highest));
-        priors.iter_mut().for_each(|(_, prior)| *prior = libm::powf(*prior / highest, sharpness));
-        let total: f32 = priors.iter().map(|&(_, prior)| prior).sum();
-        priors.iter_mut().for_each(|(_, prior)| *prior /= total);
-    }
-    priors
 }
 
 /// Knowledge may have pruned an old node in another way than the solver has now, and the two ways

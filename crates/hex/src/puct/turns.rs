@@ -2,12 +2,7 @@
 
 use kifune_alphazero::search::{Puct, ROOT};
 
-use super::Tree;
-
-type Edge = kifune_alphazero::search::Edge<kifune_hex_rules::Cell>;
-
-/// An untried move is taken to be this much worse than the most visited of its rivals.
-const UNTRIED_DISCOUNT: f32 = 0.1;
+use super::{Edge, Tree};
 
 /// Every second iteration is PUCT's own. In the others the lines take turns, and each chooses among
 /// the moves that are not ranked above it.
@@ -21,9 +16,10 @@ pub fn next_in_turn(tree: &Tree, puct: Puct, lines: usize, iteration: u64) -> us
     rivals.retain(|edge| tree.child(edge).is_none_or(|child| child.is_won.is_none()));
     let visits = |edge: &Edge| tree.child(edge).map_or(0.0, |child| child.visits as f32);
     let rate = |edge: &Edge| tree.child(edge).map(|child| 1.0 - child.win_rate());
-    let untried = rivals.first().and_then(|edge| rate(edge)).unwrap_or(0.5) - UNTRIED_DISCOUNT;
+    let untried = rivals.first().and_then(|edge| rate(edge)).unwrap_or(0.5) - puct.untried_discount;
     let all_visits: f32 = rivals.iter().map(|edge| visits(edge)).sum();
-    let reach = (1.0 + all_visits).sqrt() / rivals.iter().map(|edge| edge.prior).sum::<f32>();
+    let reach = puct.exploration * (1.0 + all_visits).sqrt()
+        / rivals.iter().map(|edge| edge.prior).sum::<f32>();
     let score =
         |edge: &Edge| rate(edge).unwrap_or(untried) + reach * edge.prior / (1.0 + visits(edge));
     let chosen = rivals.iter().copied().max_by(|a, b| score(a).total_cmp(&score(b)));

@@ -38,6 +38,9 @@ pub struct SearchArguments {
     /// In the network's search, the weight of a move's prior against its results, in hundredths
     #[arg(long, value_name = "N", default_value_t = Options::default().exploration)]
     exploration: usize,
+    /// How much win rates count against visits in the choice of the move; 0 plays the most visited
+    #[arg(long, value_name = "N", default_value_t = Options::default().win_rate_weight)]
+    win_rate_weight: usize,
     /// How much worse than its node an untried move is taken to be, in points of win rate
     #[arg(long, value_name = "N", default_value_t = Options::default().untried_discount)]
     untried_discount: usize,
@@ -47,6 +50,9 @@ pub struct SearchArguments {
     /// The visits after which knowledge prunes a node of the network's search, or 0 for never
     #[arg(long, value_name = "N", default_value_t = Options::default().visits_to_assess)]
     visits_to_assess: usize,
+    /// The percentage of a late move's time that the solver may take
+    #[arg(long, value_name = "N", default_value_t = Options::default().solver_share)]
+    solver_share: usize,
     /// The most nodes, over all trees
     #[arg(long, value_name = "N", default_value_t = Options::default().max_nodes, value_parser = positive())]
     max_nodes: usize,
@@ -102,9 +108,11 @@ impl SearchArguments {
         options.network = self.net.as_deref().map(Network::load).transpose()?;
         options.rave_k = self.rave_k;
         options.exploration = self.exploration;
+        options.win_rate_weight = self.win_rate_weight;
         options.untried_discount = self.untried_discount;
         options.policy_temperature = self.policy_temperature;
         options.visits_to_assess = self.visits_to_assess;
+        options.solver_share = self.solver_share;
         options.workers = self.workers;
         options.max_nodes = self.max_nodes;
         options.memory_mb = self.memory_mb;

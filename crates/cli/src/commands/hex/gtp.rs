@@ -1,6 +1,7 @@
 use std::io::{self, BufReader};
 use std::time::Duration;
 
+use kifune_hex::Network;
 use kifune_protocols::gtp::{Settings, serve};
 use kifune_protocols::text::decoded;
 
@@ -21,6 +22,8 @@ impl Gtp {
         let mut settings = Settings::new("Kifune", env!("CARGO_PKG_VERSION"));
         settings.request = self.search.request();
         settings.game_time = self.game_time;
+        // Decoding it takes some milliseconds, which would otherwise be the first move's.
+        Network::built_in();
         let input = BufReader::new(decoded(io::stdin()));
         Ok(serve(self.search.engine()?, settings, input, io::stdout().lock())?)
     }
