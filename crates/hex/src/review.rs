@@ -9,7 +9,7 @@ use crate::{
     Cell, Engine, IllegalMove, Move, Options, Policy, Position, Reason, ReasonKind, explain,
 };
 
-/// The default engine's iterations a second on one ordinary core, times the cells of the board.
+/// The default engine's iterations a second on a slow core or in a browser, times the cells of the board.
 const CELLS_PER_SECOND: f64 = 100_000.0;
 /// Smaller boards are hardly quicker.
 const LEAST_CELLS: usize = 49;

@@ -150,7 +150,7 @@ impl Gatherer<'_> {
     }
 
     /// The engine's choice, which may be the swap, and then the cells that it visited most, by their
-    /// win rates. None of those is shown above the choice, whose win rate is the surest.
+    /// win rates. None of those is shown above the choice, as a higher rate rests on fewer visits.
     fn ranked(&self, found: &Report, count: usize) -> Vec<Line> {
         let invites_swap = self.may_swap && self.position.invites_swap();
         let is_lost = found.is_proven && found.win_rate < 0.5;

@@ -1,21 +1,18 @@
 //! The move to play. Visits lag behind win rates, so a move that was found late may be the best
 //! although another has more visits.
 
-use kifune_alphazero::search::ROOT;
-
-use super::{Edge, Tree};
+use super::{Edge, Node, Tree};
 
 /// Keeps a game that is all but decided from making every difference look large.
 const LEAST_VARIANCE: f32 = 0.02;
 
-/// The root's moves: the one to play, and then the others by their visits.
+/// A node's moves: the one to play, and then the others by their visits.
 ///
 /// A move's score is the logarithm of its visits plus its weighted win rate. Near 0 or 1 the win
 /// rates of good and bad moves lie closer together, so they count for more there.
-pub fn ranked(tree: &Tree, win_rate_weight: f32) -> Vec<&Edge> {
-    let root = tree.node(ROOT);
-    let mut edges = tree.ranked(root);
-    let variance = 4.0 * root.win_rate() * (1.0 - root.win_rate());
+pub fn ranked<'a>(tree: &Tree, node: &'a Node, win_rate_weight: f32) -> Vec<&'a Edge> {
+    let mut edges = tree.ranked(node);
+    let variance = 4.0 * node.win_rate() * (1.0 - node.win_rate());
     let weight = win_rate_weight / variance.max(LEAST_VARIANCE).sqrt();
     // A proven win stays first. Untried moves and proven losses come after the open ones.
     let open = edges.iter().map_while(|edge| tree.child(edge).filter(|c| c.is_won.is_none()));
@@ -28,7 +25,7 @@ pub fn ranked(tree: &Tree, win_rate_weight: f32) -> Vec<&Edge> {
 
 #[cfg(test)]
 mod tests {
-    use kifune_alphazero::search::Path;
+    use kifune_alphazero::search::{Path, ROOT};
     use kifune_hex_rules::Cell;
 
     use super::*;
@@ -49,7 +46,7 @@ mod tests {
                 tree.back_up(&path, 1.0 - win_rate);
             }
         }
-        ranked(&tree, weight).iter().map(|edge| edge.action.column()).collect()
+        ranked(&tree, tree.node(ROOT), weight).iter().map(|edge| edge.action.column()).collect()
     }
 
     #[test]

@@ -12,4 +12,5 @@ pub use leaf::Stones;
 pub(crate) use searcher::Searcher;
 
 pub type Tree = kifune_alphazero::search::Tree<kifune_hex_rules::Cell>;
+type Node = kifune_alphazero::search::Node<kifune_hex_rules::Cell>;
 type Edge = kifune_alphazero::search::Edge<kifune_hex_rules::Cell>;

@@ -222,7 +222,7 @@ impl Searcher {
         let edges = if self.seeks_balance {
             balance::ranked(tree)
         } else {
-            choice::ranked(tree, self.win_rate_weight)
+            choice::ranked(tree, tree.node(ROOT), self.win_rate_weight)
         };
         let candidate = |edge: &&Edge| {
             let (visits, rate) = tree.child(edge).map_or((0, 0.0), |c| (c.visits, c.win_rate()));
@@ -236,7 +236,8 @@ impl Searcher {
             }
         };
         let reply = |edge: &Edge| {
-            let best = tree.ranked(tree.child(edge)?).into_iter().next();
+            let best =
+                choice::ranked(tree, tree.child(edge)?, self.win_rate_weight).into_iter().next();
             best.filter(|edge| tree.child(edge).is_some()).copied()
         };
         let variation = |&first: &&Edge| Variation {

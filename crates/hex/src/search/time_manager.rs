@@ -50,6 +50,7 @@ impl TimeManager {
     }
 
     /// On a game clock, a clear choice takes half its share, and a close one up to twice.
+    /// A choice that has fewer visits than its rival is a close one.
     pub fn is_over(&self, report: &Report) -> bool {
         let visits = |rank: usize| report.candidates.get(rank).map_or(0, |c| c.visits);
         self.is_over_with(report.elapsed, visits(0), visits(1))
@@ -93,6 +94,6 @@ mod tests {
         let seconds = |runner_up| {
             (0..).find(|&s| time_manager.is_over_with(Duration::from_secs(s), 100, runner_up))
         };
-        assert_eq!([5, 50, 95].map(seconds), [Some(5), Some(10), Some(20)]);
+        assert_eq!([5, 50, 95, 400].map(seconds), [5, 10, 20, 20].map(Some));
     }
 }

@@ -50,7 +50,7 @@ pub struct SearchArguments {
     /// The visits after which knowledge prunes a node of the network's search, or 0 for never
     #[arg(long, value_name = "N", default_value_t = Options::default().visits_to_assess)]
     visits_to_assess: usize,
-    /// The percentage of a late move's time that the solver may take
+    /// The percentage of a late move's time that the solver may take, up to 90
     #[arg(long, value_name = "N", default_value_t = Options::default().solver_share)]
     solver_share: usize,
     /// The most nodes, over all trees
