@@ -9,23 +9,27 @@ use super::layer::{Block, Layer, Pair, Quad};
 /// The operations that the network is written in. Sums wrap unless they say otherwise.
 pub trait Arithmetic: Copy {
     type Lanes: Copy;
-    /// A dot product under way.
-    type Products: Copy;
+    /// Two blocks, which fill the widest register.
+    type Wide: Copy;
 
     fn load(self, block: &Block) -> Self::Lanes;
     fn store(self, lanes: Self::Lanes) -> Block;
     fn splat(self, value: i16) -> Self::Lanes;
-    fn add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
-    fn sub(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     fn saturating_add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
-    fn min(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     fn max(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
-    fn mul(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     /// Each product over 32,768, rounded.
     fn mul_high(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
-    fn no_products(self) -> Self::Products;
-    fn add_products(self, sum: Self::Products, a: Self::Lanes, b: Self::Lanes) -> Self::Products;
-    fn total(self, sum: Self::Products) -> i32;
+
+    fn load_wide(self, pair: &Pair) -> Self::Wide;
+    fn store_wide(self, wide: Self::Wide) -> Pair;
+    fn join(self, halves: [Self::Lanes; 2]) -> Self::Wide;
+    fn split(self, wide: Self::Wide) -> [Self::Lanes; 2];
+    fn add(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn sub(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn mul(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    /// From 0 to `ceiling`.
+    fn clip(self, wide: Self::Wide, ceiling: i16) -> Self::Wide;
+    fn dot(self, a: Self::Wide, b: Self::Wide) -> i32;
 
     /// For each input, `OUT` of the layer's output blocks from `first` on, in activation units,
     /// saturated, before any rectifier.

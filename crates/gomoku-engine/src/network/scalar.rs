@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use bytemuck::cast;
+
 use super::kernel::Arithmetic;
 use super::layer::{Block, Layer, Pair, Quad, WEIGHT_SHIFT};
 
@@ -10,7 +12,7 @@ pub struct Scalar;
 
 impl Arithmetic for Scalar {
     type Lanes = Block;
-    type Products = i32;
+    type Wide = [i16; 32];
 
     fn load(self, block: &Block) -> Block {
         *block
@@ -24,44 +26,52 @@ impl Arithmetic for Scalar {
         [value; 16]
     }
 
-    fn add(self, a: Block, b: Block) -> Block {
-        from_fn(|i| a[i].wrapping_add(b[i]))
-    }
-
-    fn sub(self, a: Block, b: Block) -> Block {
-        from_fn(|i| a[i].wrapping_sub(b[i]))
-    }
-
     fn saturating_add(self, a: Block, b: Block) -> Block {
         from_fn(|i| a[i].saturating_add(b[i]))
-    }
-
-    fn min(self, a: Block, b: Block) -> Block {
-        from_fn(|i| a[i].min(b[i]))
     }
 
     fn max(self, a: Block, b: Block) -> Block {
         from_fn(|i| a[i].max(b[i]))
     }
 
-    fn mul(self, a: Block, b: Block) -> Block {
-        from_fn(|i| a[i].wrapping_mul(b[i]))
-    }
-
     fn mul_high(self, a: Block, b: Block) -> Block {
         from_fn(|i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16)
     }
 
-    fn no_products(self) -> i32 {
-        0
+    fn load_wide(self, pair: &Pair) -> [i16; 32] {
+        cast(*pair)
     }
 
-    fn add_products(self, sum: i32, a: Block, b: Block) -> i32 {
-        a.into_iter().zip(b).fold(sum, |sum, (a, b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+    fn store_wide(self, wide: [i16; 32]) -> Pair {
+        cast(wide)
     }
 
-    fn total(self, sum: i32) -> i32 {
-        sum
+    fn join(self, halves: [Block; 2]) -> [i16; 32] {
+        cast(halves)
+    }
+
+    fn split(self, wide: [i16; 32]) -> [Block; 2] {
+        cast(wide)
+    }
+
+    fn add(self, a: [i16; 32], b: [i16; 32]) -> [i16; 32] {
+        from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+
+    fn sub(self, a: [i16; 32], b: [i16; 32]) -> [i16; 32] {
+        from_fn(|i| a[i].wrapping_sub(b[i]))
+    }
+
+    fn mul(self, a: [i16; 32], b: [i16; 32]) -> [i16; 32] {
+        from_fn(|i| a[i].wrapping_mul(b[i]))
+    }
+
+    fn clip(self, wide: [i16; 32], ceiling: i16) -> [i16; 32] {
+        wide.map(|value| value.clamp(0, ceiling))
+    }
+
+    fn dot(self, a: [i16; 32], b: [i16; 32]) -> i32 {
+        a.into_iter().zip(b).fold(0, |sum, (a, b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
     }
 
     fn dense<const OUT: usize, const N: usize>(

@@ -13,7 +13,7 @@ pub struct Vector<S>(pub S);
 
 impl<S: Simd> Arithmetic for Vector<S> {
     type Lanes = i16x16<S>;
-    type Products = i32x8<S>;
+    type Wide = i16x32<S>;
 
     #[inline(always)]
     fn load(self, block: &Block) -> i16x16<S> {
@@ -31,23 +31,8 @@ impl<S: Simd> Arithmetic for Vector<S> {
     }
 
     #[inline(always)]
-    fn add(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
-        a + b
-    }
-
-    #[inline(always)]
-    fn sub(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
-        a - b
-    }
-
-    #[inline(always)]
     fn saturating_add(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
         a.saturating_add(b)
-    }
-
-    #[inline(always)]
-    fn min(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
-        a.min(b)
     }
 
     #[inline(always)]
@@ -56,28 +41,53 @@ impl<S: Simd> Arithmetic for Vector<S> {
     }
 
     #[inline(always)]
-    fn mul(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
-        a * b
-    }
-
-    #[inline(always)]
     fn mul_high(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
         high_product::of(self.0, a, b)
     }
 
     #[inline(always)]
-    fn no_products(self) -> i32x8<S> {
-        i32x8::splat(self.0, 0)
+    fn load_wide(self, pair: &Pair) -> i16x32<S> {
+        i16x32::load_array_ref(self.0, bytemuck::cast_ref(pair))
     }
 
     #[inline(always)]
-    fn add_products(self, sum: i32x8<S>, a: i16x16<S>, b: i16x16<S>) -> i32x8<S> {
-        sum + a.pairwise_dot_product(b)
+    fn store_wide(self, wide: i16x32<S>) -> Pair {
+        bytemuck::cast(<[i16; 32]>::from(wide))
     }
 
     #[inline(always)]
-    fn total(self, sum: i32x8<S>) -> i32 {
-        sum.reduce_sum()
+    fn join(self, [low, high]: [i16x16<S>; 2]) -> i16x32<S> {
+        low.combine(high)
+    }
+
+    #[inline(always)]
+    fn split(self, wide: i16x32<S>) -> [i16x16<S>; 2] {
+        wide.split().into()
+    }
+
+    #[inline(always)]
+    fn add(self, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
+        a + b
+    }
+
+    #[inline(always)]
+    fn sub(self, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
+        a - b
+    }
+
+    #[inline(always)]
+    fn mul(self, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
+        a * b
+    }
+
+    #[inline(always)]
+    fn clip(self, wide: i16x32<S>, ceiling: i16) -> i16x32<S> {
+        wide.max(i16x32::splat(self.0, 0)).min(i16x32::splat(self.0, ceiling))
+    }
+
+    #[inline(always)]
+    fn dot(self, a: i16x32<S>, b: i16x32<S>) -> i32 {
+        a.pairwise_dot_product(b).reduce_sum()
     }
 
     #[inline(always)]
@@ -99,10 +109,9 @@ impl<S: Simd> Arithmetic for Vector<S> {
             return outputs;
         }
         let mut rows = [layer.row(first); OUT];
-        let mut biases = [[self.no_products(); 2]; OUT];
+        let mut biases = [i32x16::splat(self.0, 0); OUT];
         for out in 0..OUT {
-            let [low, high]: &[[i32; 8]; 2] = bytemuck::cast_ref(&layer.biases[first + out]);
-            biases[out] = [i32x8::load_array_ref(self.0, low), i32x8::load_array_ref(self.0, high)];
+            biases[out] = i32x16::load_array_ref(self.0, &layer.biases[first + out]);
             rows[out] = layer.row(first + out);
         }
         for input in &mut inputs {
@@ -113,19 +122,17 @@ impl<S: Simd> Arithmetic for Vector<S> {
             for pair in 0..8 {
                 for (sums, input) in sums.iter_mut().zip(inputs) {
                     let values = bytemuck::cast(input[block].as_chunks::<2>().0[pair]);
-                    let values: i16x16<S> = i32x8::splat(self.0, values).bitcast();
-                    for (sums, row) in sums.iter_mut().zip(rows) {
-                        let [low, high] = &row[block][pair].0;
-                        sums[0] += values.pairwise_dot_product(self.load(low));
-                        sums[1] += values.pairwise_dot_product(self.load(high));
+                    let values: i16x32<S> = i32x16::splat(self.0, values).bitcast();
+                    for (sum, row) in sums.iter_mut().zip(rows) {
+                        *sum += values.pairwise_dot_product(self.load_wide(&row[block][pair]));
                     }
                 }
             }
         }
         let mut outputs = [[self.splat(0); OUT]; N];
-        for (output, [low, high]) in outputs.as_flattened_mut().iter_mut().zip(sums.as_flattened())
-        {
-            *output = (*low >> WEIGHT_SHIFT).saturating_narrow(*high >> WEIGHT_SHIFT);
+        for (output, &sum) in outputs.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+            let (low, high) = (sum >> WEIGHT_SHIFT).split();
+            *output = low.saturating_narrow(high);
         }
         outputs
     }
@@ -139,7 +146,7 @@ impl<S: Simd> Arithmetic for Vector<S> {
     ) -> [[i32; 16]; N] {
         let mut sums = [i32x16::load_array_ref(self.0, biases); N];
         for (i, weights) in weights.iter().enumerate() {
-            let weights = i16x32::load_array_ref(self.0, bytemuck::cast_ref(weights));
+            let weights = self.load_wide(weights);
             for (sums, input) in sums.iter_mut().zip(inputs) {
                 let pair: i16x32<S> = i32x16::splat(self.0, bytemuck::cast(input[i])).bitcast();
                 *sums += pair.pairwise_dot_product(weights);
@@ -185,7 +192,7 @@ impl<S: Simd> Vector<S> {
         for (weights, values) in weights.iter().zip(values) {
             for (weights, &pair) in weights.iter().zip(values) {
                 let pair: i16x32<S> = i32x16::splat(self.0, bytemuck::cast(pair)).bitcast();
-                let weights = i16x32::load_array_ref(self.0, bytemuck::cast_ref(weights));
+                let weights = self.load_wide(weights);
                 sums += pair.pairwise_dot_product(weights);
             }
         }
@@ -205,7 +212,7 @@ impl<S: Simd> Vector<S> {
         let inputs =
             inputs.map(|input| &bytemuck::cast_slice::<_, [i16; 2]>(input)[..weights.len()]);
         let biases: &[[i32; 8]; 2] = bytemuck::cast_ref(&layer.biases[block]);
-        let mut halves = [[self.no_products(); N]; 2];
+        let mut halves = [[i32x8::splat(self.0, 0); N]; 2];
         for half in 0..2 {
             let mut sums = [i32x8::load_array_ref(self.0, &biases[half]); N];
             for (i, weights) in weights.iter().enumerate() {

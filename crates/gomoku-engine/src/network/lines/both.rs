@@ -5,35 +5,50 @@ use crate::network::layer::{CELL_CEILING, Pair};
 
 /// Black's view, then White's.
 #[derive(Clone, Copy)]
-pub struct Both<A: Arithmetic>(pub A, pub [A::Lanes; 2]);
+pub struct Both<A: Arithmetic>(A, A::Wide);
 
-macro_rules! for_both_views {
+macro_rules! at_once {
     ($($operation:ident),+) => {$(
         #[inline(always)]
-        pub fn $operation(self, Both(_, [c, d]): Self) -> Self {
-            let Both(math, [a, b]) = self;
-            Both(math, [math.$operation(a, c), math.$operation(b, d)])
+        pub fn $operation(self, other: Self) -> Self {
+            Both(self.0, self.0.$operation(self.1, other.1))
+        }
+    )+};
+}
+
+macro_rules! view_by_view {
+    ($($operation:ident),+) => {$(
+        #[inline(always)]
+        pub fn $operation(self, other: Self) -> Self {
+            let math = self.0;
+            let ([a, b], [c, d]) = (math.split(self.1), math.split(other.1));
+            Both::new(math, [math.$operation(a, c), math.$operation(b, d)])
         }
     )+};
 }
 
 impl<A: Arithmetic> Both<A> {
-    for_both_views!(add, sub, saturating_add, mul, mul_high, min, max);
+    at_once!(add, sub, mul);
+    view_by_view!(saturating_add, mul_high);
 
     #[inline(always)]
-    pub fn splat(math: A, value: i16) -> Self {
-        Both(math, [math.splat(value); 2])
+    pub fn new(math: A, views: [A::Lanes; 2]) -> Self {
+        Both(math, math.join(views))
     }
 
     #[inline(always)]
-    pub fn load(math: A, Pair([black, white]): &Pair) -> Self {
-        Both(math, [math.load(black), math.load(white)])
+    pub fn splat(math: A, value: i16) -> Self {
+        Both::new(math, [math.splat(value); 2])
+    }
+
+    #[inline(always)]
+    pub fn load(math: A, pair: &Pair) -> Self {
+        Both(math, math.load_wide(pair))
     }
 
     #[inline(always)]
     pub fn store(self) -> Pair {
-        let Both(math, [black, white]) = self;
-        Pair([math.store(black), math.store(white)])
+        self.0.store_wide(self.1)
     }
 
     #[inline(always)]
@@ -43,13 +58,11 @@ impl<A: Arithmetic> Both<A> {
 
     #[inline(always)]
     pub fn clipped(self) -> Self {
-        self.max(Both::splat(self.0, 0)).min(Both::splat(self.0, CELL_CEILING))
+        Both(self.0, self.0.clip(self.1, CELL_CEILING))
     }
 
-    /// `sum` with the products of both views added.
     #[inline(always)]
-    pub fn dot(self, Both(_, [c, d]): Self, sum: A::Products) -> A::Products {
-        let Both(math, [a, b]) = self;
-        math.add_products(math.add_products(sum, a, c), b, d)
+    pub fn dot(self, other: Self) -> i32 {
+        self.0.dot(self.1, other.1)
     }
 }

@@ -77,7 +77,7 @@ impl Queries {
                     (board.lines(*point), sums.layout.slots[point.index()]);
                 let cell = cell(math, rows, lines);
                 let query = by_colour(math, &self.cells[usize::from(region)][2 * bank..], us);
-                let mut total = cell.dot(query, math.no_products());
+                let mut total = cell.dot(query);
                 if let Some(receive) = receive {
                     let mut taken = Both::splat(math, 0);
                     for (slot, line) in line_slots.into_iter().zip(lines) {
@@ -86,9 +86,10 @@ impl Queries {
                         taken = taken.saturating_add(sum.mul_high(Both::load(math, gate)));
                     }
                     let top = cell.mul(Both::splat(math, CELL_TO_TOP));
-                    total = taken.dot(top.mul_high(joint).saturating_add(alone), total);
+                    total =
+                        total.wrapping_add(taken.dot(top.mul_high(joint).saturating_add(alone)));
                 }
-                *logit += math.total(total) >> ACTIVATION_UNIT.ilog2();
+                *logit += total >> ACTIVATION_UNIT.ilog2();
             }
         }
     }
@@ -97,5 +98,5 @@ impl Queries {
 /// The first two of `views`, which are the mover's and the opponent's.
 #[inline(always)]
 fn by_colour<A: Arithmetic>(math: A, views: &[Block], mover: usize) -> Both<A> {
-    Both(math, [math.load(&views[mover]), math.load(&views[mover ^ 1])])
+    Both::new(math, [math.load(&views[mover]), math.load(&views[mover ^ 1])])
 }
