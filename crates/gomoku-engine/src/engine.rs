@@ -9,7 +9,7 @@ use web_time::Instant;
 use crate::mcts::{self, Tree};
 use crate::search::clock::TimeManager;
 use crate::search::table::Table;
-use crate::search::{self, Job};
+use crate::search::{self, History, Job};
 use crate::tactics::{defences, is_foul};
 use crate::{Config, ConfigError, Level, UnsupportedGame, handicap};
 
@@ -60,7 +60,7 @@ pub enum SearchError {
     Unsupported(#[from] UnsupportedGame),
 }
 
-/// Chooses moves. It keeps a hash table or a tree between searches, and nothing else.
+/// Chooses moves. Between searches it keeps a tree, or a hash table and what it has learnt in the game.
 ///
 /// ```
 /// use kifune_core::{Limits, StopFlag};
@@ -76,6 +76,8 @@ pub enum SearchError {
 pub struct Engine {
     config: Config,
     table: Table,
+    /// The position that alpha-beta searched last, and what it had learnt by then.
+    history: Option<Box<(Position, History)>>,
     /// A Monte Carlo search has its memory here, and a token table.
     tree: Option<Tree>,
     /// For self-play: a sample of the lines that alpha-beta has searched.
@@ -93,7 +95,7 @@ impl Engine {
             SearchKind::Mcts => (0, Some(Tree::new(config.hash_bytes).ok_or_else(no_memory)?)),
         };
         let table = Table::new(table_bytes).ok_or_else(no_memory)?;
-        Ok(Engine { config, table, tree, sampled_lines: None })
+        Ok(Engine { config, table, history: None, tree, sampled_lines: None })
     }
 
     pub fn config(&self) -> &Config {
@@ -122,6 +124,7 @@ impl Engine {
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.history = None;
         self.tree.iter_mut().for_each(Tree::clear);
     }
 
@@ -165,10 +168,15 @@ impl Engine {
         let compared = if compares_lines { legal - excluded } else { PointSet::EMPTY };
         let equivalent = EquivalentMoves::on_board(position, compared);
         self.table.start_search();
+        let history = match self.history.as_deref() {
+            Some((last, history)) if follows(position, last) => history,
+            _ => &History::default(),
+        };
         let job = Job {
             position,
             config: &self.config,
             table: &self.table,
+            history,
             limits,
             lines: request.lines.clamp(1, choices - equivalent.duplicates().len()),
             compares_lines,
@@ -195,7 +203,9 @@ impl Engine {
         {
             mcts::run(&job, tree, &mut relay)
         } else {
-            search::run(&job, &mut relay)
+            let (analysis, history) = search::run(&job, &mut relay);
+            self.history = Some(Box::new((position.clone(), history)));
+            analysis
         };
         analysis.lines = equivalent.with_mirrored_lines(&analysis.lines, request.lines);
         // An unfinished iteration, another thread or a handicap can change the move.
@@ -204,6 +214,14 @@ impl Engine {
         }
         Ok(analysis)
     }
+}
+
+/// Whether `position` is `last` with at most two more stones. What was learnt on any
+/// other position must not change a result.
+fn follows(position: &Position, last: &Position) -> bool {
+    (position.rule(), position.size()) == (last.rule(), last.size())
+        && last.stones().all(|(point, colour)| position.stone(point) == Some(colour))
+        && position.stones().count() <= last.stones().count() + 2
 }
 
 fn is_long(limits: &Limits, empty_points: usize) -> bool {

@@ -13,9 +13,9 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::search::table::Table;
-use crate::search::{self, Job};
+use crate::search::{self, History, Job};
 use crate::tactics::is_foul;
-use crate::{Config, Network};
+use crate::{Config, Network, Params};
 
 const HASH_BYTES_PER_NODE: usize = 32;
 /// The moves that are compared when reading ahead.
@@ -69,18 +69,21 @@ fn read(
     random: &mut Pcg64Mcg,
     progress: &mut dyn FnMut(Progress<Move>),
 ) -> Analysis<Move> {
-    // A table of its own keeps earlier searches from changing the move.
+    // A table and a history of its own keep earlier searches from changing the move.
     let own_table = Table::new(skill.nodes as usize * HASH_BYTES_PER_NODE);
     let mut limits = job.limits;
     limits.nodes = Some(limits.nodes.map_or(skill.nodes, |nodes| nodes.min(skill.nodes)));
+    // The solver's long wins are beyond the players whom the levels stand for.
+    let params = Params { solver_share: 0, ..job.config.params };
     let reading = Job {
-        config: &Config { threads: 1, ..job.config.clone() },
+        config: &Config { threads: 1, params, ..job.config.clone() },
         table: own_table.as_ref().unwrap_or(job.table),
+        history: &History::default(),
         limits,
         lines: job.lines.max(LINES_READ),
         ..*job
     };
-    let mut analysis = search::run(&reading, &mut |news| match news {
+    let (mut analysis, _) = search::run(&reading, &mut |news| match news {
         Progress::Budget { .. } => progress(news),
         Progress::Iteration(found) => {
             let lines = found.lines.iter().take(job.lines).cloned().collect();

@@ -233,8 +233,21 @@ fn a_level_plays_the_same_with_the_same_seed_whatever_it_searched_before() {
         game
     };
     for strength in [0, 20, 40, 60, 80] {
-        let [first, other, again] = [1, 2, 1].map(|seed| game(strength, seed));
-        assert_eq!(first, again);
-        assert_ne!(first, other, "{strength}");
+        let first = game(strength, 1);
+        // A high level seldom misjudges enough to change its move.
+        assert!((2..6).any(|seed| game(strength, seed) != first), "{strength}");
+        assert_eq!(game(strength, 1), first);
+    }
+}
+
+#[test]
+fn a_search_of_another_game_does_not_change_the_result() {
+    let (start, request) = (position(Rule::Freestyle, "h8 i9 f6 g9"), nodes(10_000));
+    let mut engine = Engine::new(Config::default()).unwrap();
+    for other in [position(Rule::Freestyle, "g7 h9"), position(Rule::Renju, "h8 i9")] {
+        engine.clear();
+        let mut run = |at| engine.search(at, &request, &StopFlag::new(), &mut |_| {}).unwrap();
+        run(&other);
+        assert_eq!(run(&start).lines, search(&start, &request).lines);
     }
 }

@@ -8,6 +8,7 @@ use web_time::Instant;
 
 use super::tree::{Id, Tree};
 use crate::network::{random_convolutional, random_mix9svq};
+use crate::search::History;
 use crate::search::Job;
 use crate::search::table::Table;
 use crate::{Config, Engine, Request, SearchError};
@@ -63,6 +64,7 @@ fn positions_and_nodes_pair_off_through_threads_pruning_and_reuse() {
         for turn in 0..3 {
             let job = Job {
                 sampled_lines: None,
+                history: &History::default(),
                 position: &position,
                 config: &config,
                 table: &table,

@@ -32,6 +32,11 @@ impl Worker<'_> {
             self.root_depth += 1;
             lines = self.iterate(lines);
             lines = self.exchange(lines);
+            if self.is_leader
+                && let Some(win) = self.overlooked_win(&lines[0])
+            {
+                lines = with_wins(lines, vec![win]);
+            }
             if self.is_stopped || !goes_on(self, &lines) {
                 break;
             }
@@ -165,10 +170,10 @@ impl Worker<'_> {
     }
 }
 
-/// The last whole iteration, with the wins that an unfinished one has proven: those hold at any depth.
-fn with_wins(mut whole: Vec<Line<Point>>, unfinished: Vec<Line<Point>>) -> Vec<Line<Point>> {
+/// The last whole iteration, with the wins that were proven since: those hold at any depth.
+fn with_wins(mut whole: Vec<Line<Point>>, later: Vec<Line<Point>>) -> Vec<Line<Point>> {
     let (count, depth) = (whole.len(), whole[0].depth);
-    for win in unfinished.into_iter().filter(|line| line.score.is_win()) {
+    for win in later.into_iter().filter(|line| line.score.is_win()) {
         whole.retain(|old| old.moves[0] != win.moves[0]);
         whole.push(Line { depth, ..win });
     }

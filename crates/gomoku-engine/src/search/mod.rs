@@ -12,6 +12,7 @@ mod node;
 mod params;
 mod picker;
 pub mod proof_line;
+mod proving;
 mod pruning;
 mod shortlist;
 pub mod table;
@@ -23,6 +24,7 @@ mod threads;
 mod worker;
 
 pub use deepening::ROOT_VCF_BUDGET;
+pub use history::History;
 pub use params::{ParamError, Params};
 pub use threads::{Finish, Job, STACK_BYTES, run};
 

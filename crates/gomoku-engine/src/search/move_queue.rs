@@ -32,7 +32,7 @@ impl<'a> MoveQueue<'a> {
             // A postponed move may yet save the node.
             let is_desperate = all_lose && self.postponed.is_empty();
             let Some(candidate) = self.picker.next(worker, is_desperate) else { break };
-            let is_wanted = is_desperate || !worker.params.is_too_unlikely(node, candidate);
+            let is_wanted = is_desperate || !is_too_unlikely(worker, node, candidate);
             if is_wanted && self.claim(worker, node, candidate) {
                 return Some(candidate);
             }
@@ -45,7 +45,7 @@ impl<'a> MoveQueue<'a> {
         }
         let candidate = self.postponed.pop_at(0)?;
         self.is_catching_up = !self.postponed.is_empty();
-        (all_lose || !worker.params.is_too_unlikely(node, candidate)).then_some(candidate)
+        (all_lose || !is_too_unlikely(worker, node, candidate)).then_some(candidate)
     }
 
     /// Frees a move that has been searched, whoever claimed it: its result is now in the hash table.
@@ -67,4 +67,9 @@ impl<'a> MoveQueue<'a> {
         };
         candidate.rank < searched_together || abdada.claim(worker.board.hash_after(candidate.point))
     }
+}
+
+#[inline]
+fn is_too_unlikely(worker: &Worker, node: &Node, candidate: Candidate) -> bool {
+    worker.params.is_too_unlikely(node, candidate, &worker.frames[worker.board.ply()])
 }

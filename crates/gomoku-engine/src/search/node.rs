@@ -105,14 +105,15 @@ impl Worker<'_> {
         }
         let eval = entry.map_or_else(|| self.evaluator.estimate(&self.board), |entry| entry.eval);
         let standing = self.history.corrected(&self.board, eval.score, &self.params);
-        self.frames[ply].eval = eval;
+        (self.frames[ply].eval, self.frames[ply].standing) = (eval, standing);
         if node.depth <= Depth::ZERO {
             return self.leaf(node, standing, entry);
         }
         let is_threatened = self.board.count(them, Threat::OpenFour) > 0;
         if node.kind != Kind::Pv {
             let estimate = Estimate { score: refined(standing, entry), ..eval };
-            if self.params.is_safely_above(&node, estimate, is_threatened) {
+            let trend = if ply < 2 { 0 } else { eval.score.0 - self.frames[ply - 2].eval.score.0 };
+            if self.params.is_safely_above(&node, estimate, trend, is_threatened) {
                 if entry.is_none() {
                     self.store(Depth::ZERO, Bound::Lower, Best { score: standing, point: None });
                 }
@@ -152,7 +153,13 @@ impl Worker<'_> {
         }
 
         // 6. The moves.
-        let best = self.search_moves(node, Picker::new(hint, None), hint_extension);
+        let mut best = self.search_moves(node, Picker::new(hint, None), hint_extension);
+        best.score = self.params.tempered(&node, best.score);
+        // They may fail to find a win that the solver has proven.
+        if let Some(win) = entry.filter(|entry| entry.proves_win() && entry.score > best.score) {
+            best = Best { score: win.score, point: win.best };
+            self.frames[self.board.ply()].pv = Vec::from_iter(win.best);
+        }
         let score = best.score;
         let (bound, shows_error) = match score {
             _ if score >= node.beta => (Bound::Lower, score > eval.score),
@@ -171,6 +178,7 @@ impl Worker<'_> {
         let ply = self.board.ply();
         let depth = node.depth + self.extension(Depth(self.params.extension_block));
         let mut best = Score::loss_in(ply + 2);
+        self.frames[ply].eval.score = -self.frames[ply - 1].eval.score;
         for block in five_blocks(&mut self.board) {
             self.make(block);
             let score = -self.search(node.child(depth));
@@ -216,7 +224,7 @@ impl Worker<'_> {
     }
 
     fn search_moves(&mut self, mut node: Node, picker: Picker, first_extension: Depth) -> Best {
-        let (ply, us) = (self.board.ply(), self.board.to_move());
+        let ply = self.board.ply();
         let mut best = Best { score: -Score::INFINITE, point: None };
         let mut tried = ArrayVec::<Point, 16>::new();
         let mut queue = MoveQueue::new(picker, self, &node);
@@ -236,7 +244,7 @@ impl Worker<'_> {
                 }
                 if score >= node.beta {
                     self.frames[ply].killer = best.point;
-                    self.history.record(us, candidate.point, &tried, node.depth);
+                    self.history.record(&self.board, candidate.point, &tried, node.depth);
                     return best;
                 }
                 node.alpha = score;
@@ -264,16 +272,17 @@ impl Worker<'_> {
     }
 
     fn search_move(&mut self, node: &Node, candidate: Candidate, extension: Depth) -> Score {
-        let makes_five = self.board.threat(candidate.point, self.board.to_move()) == Threat::Five;
+        let threat = self.board.threat(candidate.point, self.board.to_move());
         let eval = self.frames[self.board.ply()].eval;
         let depth = node.depth - Depth::PLY + extension;
         self.make(candidate.point);
-        let score = if makes_five {
+        let score = if threat == Threat::Five {
             Score::win_in(self.board.ply())
         } else if candidate.rank == 0 {
             -self.search(node.child(depth))
         } else {
-            let reduced = (depth - self.params.reduction(node, candidate, eval)).max(Depth::ZERO);
+            let reduction = self.params.reduction(node, candidate, threat, eval);
+            let reduced = (depth - reduction).max(Depth::ZERO);
             let mut score = -self.search(node.scout(reduced));
             if score > node.alpha && reduced < depth && !score.is_win() {
                 score = -self.search(node.scout(depth));

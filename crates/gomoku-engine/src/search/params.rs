@@ -48,7 +48,7 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first window around the previous score.
-    aspiration_window = 18 in 1..=30_000;
+    aspiration_window = 28 in 1..=30_000;
     /// The moves that a VCF search at a leaf may make.
     vcf_budget = 28 in 0..=10_000;
 
@@ -60,6 +60,10 @@ params! {
     futility_threatened = 160 in -200..=1_000;
     /// Percent of that margin that follows how far the network thinks its score may fall.
     futility_spread = 105 in 0..=200;
+    /// Percent of the score's gain since the mover's last turn that is taken off the margin.
+    futility_trend = 40 in 0..=200;
+    /// The depth at which half of a score's lead over beta is believed.
+    fail_high_doubt = 150 in 0..=2_000;
     /// How far below alpha an evaluation turns a node into a leaf, at no depth.
     razor_base = 36 in -200..=30_000;
     /// What each ply of depth adds to that.
@@ -77,15 +81,21 @@ params! {
     surprise_limit_base = 450 in 0..=30_000;
     /// What each ply of depth adds to that.
     surprise_limit_per_ply = 160 in 0..=2_000;
+    /// Taken off that for each 100 points by which the network's score lies below alpha.
+    surprise_limit_deficit = 150 in 0..=1_000;
+    /// Taken off it where the score cannot rise, and nothing where it may rise as usual.
+    surprise_limit_calm = 200 in 0..=1_000;
 
     /// The reduction when the logarithms of depth and move number are both 1.
     reduction_late = 20 in 0..=300;
     /// The reduction for each unit of surprise.
     reduction_surprise = 74 in 0..=300;
+    /// Percent of an open three's surprise that is overlooked, past a mild one.
+    reduction_three_discount = 35 in 0..=100;
     /// Added to every reduction.
     reduction_base = -70 in -1_000..=1_000;
     /// Added at nodes that are expected to fail high.
-    reduction_cut_node = 42 in -300..=500;
+    reduction_cut_node = 34 in -300..=500;
     /// Taken off on the principal variation.
     reduction_pv = 80 in -300..=500;
     /// Added where the network's score cannot rise, and nothing where it may rise as usual.
@@ -112,9 +122,16 @@ params! {
     /// Added for a hash move that is much better than all others.
     extension_singular = 80 in 0..=150;
     /// The least depth at which to test for that.
-    singular_depth = 700 in 300..=30_000;
+    singular_depth = 750 in 300..=30_000;
     /// How much better it must be.
     singular_margin = 35 in 0..=1_000;
+
+    /// The solver's nodes on the root, in thousandths of the search's.
+    solver_share = 60 in 0..=2_000;
+    /// Percent of that in renju, where the network overlooks more wins.
+    solver_renju = 250 in 0..=1_000;
+    /// Percent added for each 100 points by which the mover leads.
+    solver_lead = 30 in 0..=200;
 
     /// The most that past cut-offs add to a logit.
     history_weight = 520 in 0..=2_000;

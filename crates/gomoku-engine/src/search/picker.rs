@@ -137,7 +137,7 @@ impl Picker {
 
     /// Fills the frame with the moves of the stage.
     fn list(&mut self, worker: &mut Worker) {
-        let (ply, us) = (worker.board.ply(), worker.board.to_move());
+        let ply = worker.board.ply();
         let mut moves = std::mem::take(&mut worker.frames[ply].moves);
         moves.clear();
         if self.stage == Stage::Shortlisted {
@@ -157,7 +157,7 @@ impl Picker {
         let (params, killer) = (&worker.params, worker.frames[ply].killer);
         for entry in &mut moves {
             entry.logit = entry.logit.clamp(i16::MIN.into(), i16::MAX.into())
-                + worker.history.bonus(us, entry.point, params.history_weight)
+                + worker.history.bonus(&worker.board, entry.point, params.history_weight)
                 + params.killer_bonus * i32::from(killer == Some(entry.point));
         }
         if ply == 0 {

@@ -38,13 +38,24 @@ fn continued(board: &mut Board, table: &Table, line: &Line<Point>) -> Vec<Point>
 fn next(board: &mut Board, table: &Table, plies: usize) -> Option<Point> {
     let left = plies.checked_sub(board.ply()).filter(|&left| left > 0)?;
     if left % 2 == 0 {
-        return defence(board);
+        return longest_defence(board, table, left).or_else(|| defence(board));
     }
     let by_fours = Vcf::search(board, &mut 0, VCF_BUDGET).filter(|win| win.plies <= left);
     let known =
         table.probe(board.hash(), 0).filter(|e| e.is_proof() && e.score >= Score::win_in(left));
     let point = by_fours.map(|win| win.first).or_else(|| known?.best)?;
     board.empty_points().contains(point).then_some(point)
+}
+
+/// The reply that the table shows to hold out longest, within the `left` plies.
+fn longest_defence(board: &mut Board, table: &Table, left: usize) -> Option<Point> {
+    let empty = *board.empty_points();
+    let known = empty.iter().filter_map(|point| {
+        let entry = table.probe(board.hash_after(point), 1).filter(|entry| entry.is_proof())?;
+        (entry.score >= Score::win_in(left) && !is_foul(board, point))
+            .then_some((entry.score, point))
+    });
+    known.min_by_key(|&(score, _)| score).map(|(_, point)| point)
 }
 
 /// A block, or where there is none that works, the attacker's strongest point.

@@ -1,6 +1,7 @@
 //! The guesses that make the search selective. None of them can produce a proven score.
 
 use kifune_core::Score;
+use kifune_gomoku::patterns::Threat;
 
 use super::depth::Depth;
 use super::logarithm::ln;
@@ -8,20 +9,35 @@ use super::node::{Kind, Node};
 use super::params::Params;
 use super::picker::Candidate;
 use super::table::{Bound, Entry};
+use super::worker::Frame;
 use crate::network::Estimate;
 
 /// The score of a node whose likely moves all lose, without a proof that the others do.
 pub const NEARLY_LOST: Score = Score(-1_500);
+/// Larger changes of the score, and larger distances from alpha, count as these.
+const LARGEST_TREND: i32 = 150;
+const LARGEST_LEAD: i32 = 100;
+const LARGEST_DEFICIT: i32 = 200;
+/// That of a move with a chance of about one in five.
+const MILD_SURPRISE: i32 = 384;
 
 impl Params {
     /// Reverse futility: the position is so good that a search would hardly drag it below beta.
+    /// `trend` is what the score has gained since the mover's last turn.
     #[inline]
-    pub(super) fn is_safely_above(&self, node: &Node, eval: Estimate, is_threatened: bool) -> bool {
+    pub(super) fn is_safely_above(
+        &self,
+        node: &Node,
+        eval: Estimate,
+        trend: i32,
+        is_threatened: bool,
+    ) -> bool {
         let margin = self.futility_base
             + node.depth.times(self.futility_per_ply)
             + self.futility_threatened * i32::from(is_threatened);
-        !node.beta.is_loss()
-            && eval.score - scaled(margin, eval.fall, self.futility_spread) >= node.beta
+        let hope = trend.clamp(-LARGEST_TREND, LARGEST_TREND) * self.futility_trend / 100;
+        let margin = (scaled(margin, eval.fall, self.futility_spread) - hope).max(0);
+        !node.beta.is_loss() && eval.score - margin >= node.beta
     }
 
     /// Razoring: the position is so bad that only a run of fours could lift it above alpha.
@@ -34,11 +50,17 @@ impl Params {
 
     /// Whether to drop the move, and all that follow it.
     #[inline]
-    pub(super) fn is_too_unlikely(&self, node: &Node, candidate: Candidate) -> bool {
+    pub(super) fn is_too_unlikely(&self, node: &Node, candidate: Candidate, frame: &Frame) -> bool {
         // A mistake on the principal variation reaches the root, so it gets a deeper node's width.
         let depth = node.depth + Depth::plies(if node.kind == Kind::Pv { 2 } else { 0 });
+        let mut doubt = 0;
+        if node.kind != Kind::Pv && candidate.rank > 0 {
+            let deficit = (node.alpha.0 - frame.standing.0).clamp(-LARGEST_LEAD, LARGEST_DEFICIT);
+            doubt += deficit * self.surprise_limit_deficit / 100;
+            doubt += (100 - i32::from(frame.eval.rise)) * self.surprise_limit_calm / 100;
+        }
         100 * candidate.rank as i32 >= self.move_limit_base + depth.times(self.move_limit_per_ply)
-            || candidate.surprise
+            || candidate.surprise + doubt
                 > self.surprise_limit_base + depth.times(self.surprise_limit_per_ply)
     }
 
@@ -50,12 +72,33 @@ impl Params {
                 >= self.desperate_limit + node.depth.times(self.move_limit_per_ply)
     }
 
-    /// Late move reduction.
+    /// A `score` that fails high, drawn towards beta, since a shallow search overstates its lead.
     #[inline]
-    pub(super) fn reduction(&self, node: &Node, candidate: Candidate, eval: Estimate) -> Depth {
+    pub(super) fn tempered(&self, node: &Node, score: Score) -> Score {
+        let is_proven = score.is_proven() || node.beta.is_proven();
+        if node.kind == Kind::Pv || score <= node.beta || is_proven {
+            return score;
+        }
+        let weights = self.fail_high_doubt + node.depth.0.max(1);
+        score - (score.0 - node.beta.0) * self.fail_high_doubt / weights
+    }
+
+    /// Late move reduction, for a move that makes `threat`.
+    #[inline]
+    pub(super) fn reduction(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        threat: Threat,
+        eval: Estimate,
+    ) -> Depth {
         let log_depth = ln(node.depth.max(Depth::PLY).0 as u32) - ln(Depth::PLY.0 as u32);
         let late = (((log_depth * ln(candidate.rank as u32 + 1)) >> 8) * self.reduction_late) >> 8;
-        let surprising = (candidate.surprise * self.reduction_surprise) >> 8;
+        let mut surprise = candidate.surprise;
+        if threat >= Threat::OpenThree && !threat.is_forcing() {
+            surprise -= (surprise - MILD_SURPRISE).max(0) * self.reduction_three_discount / 100;
+        }
+        let surprising = (surprise * self.reduction_surprise) >> 8;
         let by_kind = match node.kind {
             Kind::Pv => -self.reduction_pv,
             Kind::Cut => self.reduction_cut_node,

@@ -152,6 +152,11 @@ impl Entry {
             || (self.score.is_loss() && self.bound != Bound::Lower)
     }
 
+    #[inline]
+    pub fn proves_win(&self) -> bool {
+        self.score.is_win() && self.is_proof()
+    }
+
     /// Whether this settles a search of `depth` between `alpha` and `beta`.
     #[inline]
     pub fn settles(&self, alpha: Score, beta: Score, depth: Depth) -> bool {

@@ -3,7 +3,7 @@ use kifune_gomoku::Outcome;
 use kifune_gomoku::patterns::Board;
 
 use crate::plain::{loses_within, sharp_position, wins_within};
-use crate::{Config, Engine, Request};
+use crate::{Config, Engine, Params, Request};
 
 #[test]
 fn alpha_betas_results_agree_with_trying_every_move() {
@@ -23,7 +23,10 @@ fn check_announced_results(search: SearchKind, nodes: u64) {
     let limits = Limits { nodes: Some(nodes), ..Limits::default() };
     for seed in 0..600 {
         let threads = 1 + usize::from(seed % 7 == 0);
-        engine.reconfigure(Config { threads, ..engine.config().clone() }).unwrap();
+        // With its usual share, the solver would hardly start in so short a search.
+        let solver_share = if seed % 5 < 2 { 2_000 } else { 0 };
+        let params = Params { solver_share, ..Params::default() };
+        engine.reconfigure(Config { threads, params, ..engine.config().clone() }).unwrap();
         let mut position = sharp_position(seed, 7..=8);
         for _ in 0..3 {
             let request = Request { limits, ..Request::default() };

@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use web_time::Instant;
 
+use super::History;
 use super::Job;
 use super::depth::Depth;
 use super::move_queue::MoveQueue;
@@ -22,6 +23,7 @@ const DEPTH: u32 = 9;
 fn with_job(position: &Position, test: impl FnOnce(&Job)) {
     test(&Job {
         sampled_lines: None,
+        history: &History::default(),
         position,
         config: &Config { threads: 2, ..Config::default() },
         table: &Table::new(1 << 20).unwrap(),
@@ -58,9 +60,10 @@ fn claims_change_the_order_of_the_moves_and_nothing_else() {
         with_job(&sharp_position(seed, 7..=12), |job| {
             let team = Team::new(job, None);
             let worker = &mut Worker::new(&team);
+            let frame = worker.frames[0].clone();
             let (mut picker, params) = (Picker::new(None, None), worker.params);
             let plain: Vec<_> = std::iter::from_fn(|| picker.next(worker, all_lose))
-                .take_while(|&c| all_lose || !params.is_too_unlikely(&node, c))
+                .take_while(|&c| all_lose || !params.is_too_unlikely(&node, c, &frame))
                 .map(|c| (c.rank, c.point))
                 .collect();
             for point in worker.board.empty_points().iter().filter(|_| random.random()) {

@@ -10,6 +10,7 @@ use web_time::Instant;
 
 use super::abdada::Abdada;
 use super::clock::{Instability, TimeManager};
+use super::history::History;
 use super::proof_line;
 use super::table::Table;
 use super::worker::Worker;
@@ -27,6 +28,8 @@ pub struct Job<'a> {
     pub position: &'a Position,
     pub config: &'a Config,
     pub table: &'a Table,
+    /// What each thread's own history starts as.
+    pub history: &'a History,
     pub limits: Limits,
     /// At most the number of moves to choose from.
     pub lines: usize,
@@ -70,7 +73,7 @@ pub(super) struct Team<'a> {
     pub nodes: AtomicU64,
     /// `None` for a thread that is alone.
     pub abdada: Option<Abdada>,
-    budget: Option<TimeManager>,
+    pub budget: Option<TimeManager>,
     finished: StopFlag,
 }
 
@@ -96,10 +99,12 @@ impl Drop for Finish<'_> {
     }
 }
 
-pub fn run(job: &Job, progress: &mut dyn FnMut(Progress<Move>)) -> Analysis<Move> {
+/// The result, and the history for the game's next search.
+pub fn run(job: &Job, progress: &mut dyn FnMut(Progress<Move>)) -> (Analysis<Move>, History) {
     let budget = job.announce_budget(progress);
     let team = Team::new(job, budget);
     let mut leader = Worker::new(&team);
+    leader.is_leader = true;
     let lines = thread::scope(|scope| {
         let finish = Finish(&team.finished);
         // A thread that the system refuses only makes the search slower.
@@ -113,7 +118,7 @@ pub fn run(job: &Job, progress: &mut dyn FnMut(Progress<Move>)) -> Analysis<Move
             .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         results.fold(lines, merged)
     });
-    analysis(&mut leader, &lines)
+    (analysis(&mut leader, &lines), leader.history)
 }
 
 fn help(team: &Team) -> Vec<Line<Point>> {

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
+use kifune_core::Score;
 use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{Point, PointSet};
 
@@ -14,6 +15,7 @@ use super::node::Node;
 use super::params::Params;
 use super::threads::Team;
 use crate::network::{Estimate, Evaluator, Rated};
+use crate::solver::Probe;
 use crate::tactics::stencil;
 
 /// Nodes between looks at the clock and the stop flag: well under a millisecond.
@@ -27,8 +29,10 @@ pub struct Frame {
     /// The points near any stone.
     pub near: PointSet,
     pub killer: Option<Point>,
-    /// The network's opinion. A forced block has none.
+    /// The network's opinion. A forced block takes the score from the ply before.
     pub eval: Estimate,
+    /// Its score, less the usual error.
+    pub standing: Score,
     pub pv: Vec<Point>,
     pub moves: Vec<Rated>,
 }
@@ -40,6 +44,10 @@ pub struct Worker<'a> {
     pub board: Board,
     pub evaluator: Evaluator<'a>,
     pub history: History,
+    /// Only the leading thread runs the solver, since the others would repeat its work.
+    pub is_leader: bool,
+    /// Made when first needed, which in a short search is never.
+    pub probe: Option<Probe>,
     pub frames: Vec<Frame>,
     /// Root moves to leave out: the caller's, and those of the better lines.
     pub excluded: PointSet,
@@ -51,6 +59,8 @@ pub struct Worker<'a> {
     pub root_depth: u32,
     pub selective_depth: usize,
     pub nodes: u64,
+    /// The solver's part of `nodes`.
+    pub solver_nodes: u64,
     /// While set, every score on its way up is void: a limit is reached, or an early exit found.
     pub is_stopped: bool,
     reported_nodes: u64,
@@ -72,7 +82,9 @@ impl<'a> Worker<'a> {
             params: job.config.params,
             evaluator: Evaluator::new(&job.config.network, job.config.kernel, &board),
             board,
-            history: History::new(),
+            history: job.history.clone(),
+            is_leader: false,
+            probe: None,
             frames,
             excluded: job.excluded,
             root_hint: None,
@@ -80,6 +92,7 @@ impl<'a> Worker<'a> {
             root_depth: 0,
             selective_depth: 0,
             nodes: 0,
+            solver_nodes: 0,
             is_stopped: false,
             reported_nodes: 0,
             next_check: 0,
@@ -103,6 +116,7 @@ impl<'a> Worker<'a> {
         self.nodes += 1;
         self.selective_depth = self.selective_depth.max(ply + 1);
         if self.nodes >= self.next_check {
+            self.sample_line();
             self.check_limits();
         }
     }
@@ -129,22 +143,32 @@ impl<'a> Worker<'a> {
         self.team.nodes.fetch_add(new, Relaxed) + new
     }
 
+    /// What the node limit leaves to all threads together.
+    pub fn nodes_left(&mut self) -> u64 {
+        // The team's count moves between cores whenever it is written.
+        let limit = self.team.job.limits.nodes;
+        let is_due = limit.is_some() || self.nodes - self.reported_nodes >= CHECK_INTERVAL;
+        let total = if is_due { self.report_nodes() } else { 0 };
+        limit.map_or(u64::MAX, |limit| limit.saturating_sub(total))
+    }
+
     #[cold]
-    fn check_limits(&mut self) {
-        if self.is_stopped {
-            return;
-        }
-        if self.nodes >= self.next_sample
+    fn sample_line(&mut self) {
+        if !self.is_stopped
+            && self.nodes >= self.next_sample
             && let Some(Ok(mut sampled_lines)) = self.team.job.sampled_lines.map(Mutex::lock)
         {
             sampled_lines.push((0..self.board.ply()).map(|ply| self.board.move_at(ply)).collect());
             self.next_sample = self.nodes + CHECK_INTERVAL;
         }
-        // The team's count moves between cores whenever it is written.
-        let limit = self.team.job.limits.nodes;
-        let is_due = limit.is_some() || self.nodes - self.reported_nodes >= CHECK_INTERVAL;
-        let total = if is_due { self.report_nodes() } else { 0 };
-        let nodes_left = limit.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+    }
+
+    #[cold]
+    fn check_limits(&mut self) {
+        if self.is_stopped {
+            return;
+        }
+        let nodes_left = self.nodes_left();
         let interval = match self.team.abdada {
             _ if self.team.job.config.network.is_convolutional() => 1,
             Some(_) => SHARED_CHECK_INTERVAL,

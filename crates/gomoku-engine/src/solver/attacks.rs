@@ -16,7 +16,7 @@ const KILLER_WEIGHT: f32 = 0.3;
 /// The weight at which the second stage is listed.
 const REST_WEIGHT: f32 = 2.0;
 
-impl Threats<'_> {
+impl Threats<'_, '_> {
     /// Replaces the node's placeholder, if it has one, by the moves of `stage`.
     pub(super) fn add_attacks(&mut self, id: NodeId, stage: Stage, context: Context) {
         let mut edges = std::mem::take(&mut self.spare_edges);

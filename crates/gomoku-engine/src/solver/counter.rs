@@ -56,6 +56,11 @@ impl NodeCounter {
         self.look();
     }
 
+    /// For work that counts no nodes.
+    pub fn is_overdue(&self) -> bool {
+        self.stop.is_stopped() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     pub fn give_up(&mut self) {
         self.is_spent = true;
     }
@@ -63,8 +68,6 @@ impl NodeCounter {
     #[cold]
     fn look(&mut self) {
         self.next_look = (self.nodes + self.nodes_between_looks).min(self.node_limit);
-        self.is_spent |= self.nodes >= self.node_limit
-            || self.stop.is_stopped()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        self.is_spent |= self.nodes >= self.node_limit || self.is_overdue();
     }
 }

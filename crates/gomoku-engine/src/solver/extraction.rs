@@ -13,11 +13,15 @@ use super::threats::Threats;
 use super::zone::Zone;
 use crate::tactics::is_foul;
 
-impl Threats<'_> {
-    /// The attacker is to move. `None` if the node turns out not to be proven yet.
+impl Threats<'_, '_> {
+    /// The attacker is to move. `None` if the node turns out not to be proven yet, or time is up.
     pub(super) fn extract(&mut self, id: NodeId) -> Option<Proof> {
         if let Some(proof) = self.proofs.get(&id) {
             return Some(proof.clone());
+        }
+        if self.counter.is_overdue() {
+            self.counter.give_up();
+            return None;
         }
         let proof = if self.graph.node(id).kind == Kind::Won {
             let proof = proof_of(self.board, self.graph.steps(id));

@@ -21,6 +21,7 @@ mod failures;
 mod fours;
 mod graph;
 mod guide;
+mod probe;
 mod proof;
 pub(crate) mod replay;
 mod simulation;
@@ -41,12 +42,16 @@ use web_time::Instant;
 pub use check::{Flaw, ProofError, check, check_until};
 use counter::NodeCounter;
 use fours::Fours;
+use graph::Graph;
+use guide::Guide;
+pub(crate) use probe::Probe;
 pub use proof::{Proof, ProofNode};
 pub use threats::Pass;
 use threats::{Killers, Threats};
 pub use trials::{Trial, Trials};
 
-use crate::{Engine, Network, UnsupportedGame};
+use crate::network::Evaluator;
+use crate::{Engine, Kernel, Network, UnsupportedGame};
 
 named! {
     /// What every move of the attacker must do.
@@ -167,16 +172,11 @@ impl Solver {
         if self.network.is_convolutional() {
             counter.look_at_every_node();
         }
+        let mut evaluator = Evaluator::new(&self.network, Kernel::best(), &board);
         let mut run = |pass| {
-            Threats::new(
-                &mut board,
-                &self.network,
-                &mut self.fours,
-                &mut self.killers,
-                counter,
-                pass,
-            )
-            .solve()
+            let (graph, memory) =
+                (&mut Graph::new(Guide::ALL[0]), (&mut self.fours, &mut self.killers));
+            Threats::new(&mut board, &mut evaluator, graph, memory, counter, pass).solve()
         };
         match run(Pass::Likely) {
             Verdict::None => run(Pass::Exhaustive),

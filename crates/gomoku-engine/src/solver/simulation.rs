@@ -7,7 +7,7 @@
 use super::graph::{Edge, Kind, NodeId, PROVEN, Role};
 use super::threats::Threats;
 
-impl Threats<'_> {
+impl Threats<'_, '_> {
     /// The node to simulate after the defence `edge` of `id`: a sibling that is beaten, or for a
     /// counter-four `id` itself, once the other defences are.
     pub(super) fn model_within(&self, id: NodeId, edge: &Edge) -> Option<NodeId> {

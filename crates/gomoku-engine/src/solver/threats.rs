@@ -16,7 +16,6 @@ use super::{Proof, Verdict};
 use crate::network::{ACTIVATION_UNIT, Evaluator, Rated};
 use crate::tactics::defences::five_blocks;
 use crate::tactics::is_foul;
-use crate::{Kernel, Network};
 
 /// Nodes for each look for a VCF: the attacker's, one that is threatened, and the defender's.
 const WIN_NODES: u64 = 600;
@@ -48,13 +47,13 @@ pub type Context = [Option<Point>; 2];
 /// The move that last won in each context. After an idle four and its block, it wins again.
 pub type Killers = FxHashMap<Context, Point>;
 
-pub struct Threats<'a> {
+pub struct Threats<'a, 'n> {
     pub(super) board: &'a mut Board,
-    pub(super) graph: Graph,
+    pub(super) graph: &'a mut Graph,
     pub(super) counter: &'a mut NodeCounter,
     /// The finished proofs of attack nodes.
     pub(super) proofs: FxHashMap<NodeId, Proof>,
-    pub(super) evaluator: Evaluator<'a>,
+    pub(super) evaluator: &'a mut Evaluator<'n>,
     pub(super) fours: &'a mut Fours,
     pub(super) killers: &'a mut Killers,
     pub(super) pass: Pass,
@@ -63,19 +62,18 @@ pub struct Threats<'a> {
     pub(super) spare_edges: Vec<Edge>,
 }
 
-impl<'a> Threats<'a> {
+impl<'a, 'n> Threats<'a, 'n> {
     pub fn new(
         board: &'a mut Board,
-        network: &'a Network,
-        fours: &'a mut Fours,
-        killers: &'a mut Killers,
+        evaluator: &'a mut Evaluator<'n>,
+        graph: &'a mut Graph,
+        (fours, killers): (&'a mut Fours, &'a mut Killers),
         counter: &'a mut NodeCounter,
         pass: Pass,
-    ) -> Threats<'a> {
-        let evaluator = Evaluator::new(network, Kernel::best(), board);
+    ) -> Threats<'a, 'n> {
         Threats {
             board,
-            graph: Graph::new(Guide::ALL[0]),
+            graph,
             counter,
             proofs: FxHashMap::default(),
             evaluator,
@@ -91,21 +89,29 @@ impl<'a> Threats<'a> {
     pub fn solve(mut self) -> Verdict {
         let mut waiting = Graph::new(Guide::ALL[1]);
         loop {
-            let root = self.attack_node();
-            self.turn_end = self.counter.nodes + TURN_NODES;
-            self.visit(root, REFUTED, [None; 2]);
-            if self.graph.is_proven(root) {
-                // Writing the proof out can turn up a defence, and the search then goes on.
-                if let Some(proof) = self.extract(root) {
-                    return Verdict::Win(proof);
-                }
-            } else if self.graph.is_open(root) {
-                std::mem::swap(&mut self.graph, &mut waiting);
-                self.proofs.clear();
-            } else if !self.counter.is_spent() {
-                return Verdict::None;
+            let verdict = self.take_turn(TURN_NODES);
+            if verdict != Verdict::Unknown || self.counter.is_spent() {
+                return verdict;
             }
-            if self.counter.is_spent() {
+            std::mem::swap(self.graph, &mut waiting);
+            self.proofs.clear();
+        }
+    }
+
+    /// Works on the board's position for about `nodes`. The graph stays fit for another turn.
+    pub fn take_turn(&mut self, nodes: u64) -> Verdict {
+        let root = self.attack_node();
+        self.turn_end = self.counter.nodes + nodes;
+        loop {
+            self.visit(root, REFUTED, [None; 2]);
+            if !self.graph.is_proven(root) {
+                let is_refuted = !self.graph.is_open(root) && !self.counter.is_spent();
+                return if is_refuted { Verdict::None } else { Verdict::Unknown };
+            }
+            // Writing the proof out can turn up a defence, and the search then goes on.
+            if let Some(proof) = self.extract(root) {
+                return Verdict::Win(proof);
+            } else if !self.may_go_on() {
                 return Verdict::Unknown;
             }
         }

@@ -10,6 +10,8 @@ use super::guide::Guide;
 use super::replay::{holds, proof_of_four, refitted};
 use super::threats::{Pass, Threats};
 use super::{Instant, Mode, Proof, Solver, Verdict};
+use crate::Kernel;
+use crate::network::Evaluator;
 use crate::tactics::is_foul;
 
 /// Most trials end in a refutation, which a second guide would only find a second time.
@@ -27,8 +29,8 @@ pub enum Trial {
 }
 
 /// The trials of one position, which share what they learn.
-pub struct Trials<'a> {
-    threats: Threats<'a>,
+pub struct Trials<'a, 'n> {
+    threats: Threats<'a, 'n>,
     mode: Mode,
 }
 
@@ -46,13 +48,16 @@ impl Solver {
         let mut board = Board::new(position);
         let mut counter = NodeCounter::new(Instant::now(), Limits::default(), stop);
         let Solver { network, fours, killers } = self;
-        let mut threats = Threats::new(&mut board, network, fours, killers, &mut counter, pass);
-        (threats.graph, threats.turn_end) = (Graph::new(GUIDE), u64::MAX);
+        let evaluator = &mut Evaluator::new(network, Kernel::best(), &board);
+        let graph = &mut Graph::new(GUIDE);
+        let mut threats =
+            Threats::new(&mut board, evaluator, graph, (fours, killers), &mut counter, pass);
+        threats.turn_end = u64::MAX;
         work(&mut Trials { threats, mode })
     }
 }
 
-impl Trials<'_> {
+impl Trials<'_, '_> {
     /// Moves made in search so far.
     pub fn nodes(&self) -> u64 {
         self.threats.counter.nodes
@@ -77,14 +82,14 @@ impl Trials<'_> {
             return trial;
         }
         // A search that was cut short takes the positions that it could not finish for dead ends.
-        threats.graph = Graph::new(GUIDE);
+        *threats.graph = Graph::new(GUIDE);
         threats.proofs.clear();
         if matches!(trial, Trial::Wins(_)) { trial } else { Trial::Unknown }
     }
 }
 
 /// In each of these the attack is on the board.
-impl Threats<'_> {
+impl Threats<'_, '_> {
     fn try_four(&mut self, four: Point) -> Trial {
         let mut failure = Trial::Idle;
         if self.board.count(self.board.to_move(), Threat::Five) > 0 {
