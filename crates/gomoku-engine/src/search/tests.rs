@@ -24,7 +24,7 @@ fn check_announced_results(search: SearchKind, nodes: u64) {
     for seed in 0..600 {
         let threads = 1 + usize::from(seed % 7 == 0);
         // With its usual share, the solver would hardly start in so short a search.
-        let solver_share = if seed % 5 < 2 { 2_000 } else { 0 };
+        let solver_share = if seed % 11 < 5 { 2_000 } else { 0 };
         let params = Params { solver_share, ..Params::default() };
         engine.reconfigure(Config { threads, params, ..engine.config().clone() }).unwrap();
         let mut position = sharp_position(seed, 7..=8);
