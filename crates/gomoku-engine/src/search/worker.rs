@@ -116,7 +116,6 @@ impl<'a> Worker<'a> {
         self.nodes += 1;
         self.selective_depth = self.selective_depth.max(ply + 1);
         if self.nodes >= self.next_check {
-            self.sample_line();
             self.check_limits();
         }
     }
@@ -153,20 +152,15 @@ impl<'a> Worker<'a> {
     }
 
     #[cold]
-    fn sample_line(&mut self) {
-        if !self.is_stopped
-            && self.nodes >= self.next_sample
+    fn check_limits(&mut self) {
+        if self.is_stopped {
+            return;
+        }
+        if self.nodes >= self.next_sample
             && let Some(Ok(mut sampled_lines)) = self.team.job.sampled_lines.map(Mutex::lock)
         {
             sampled_lines.push((0..self.board.ply()).map(|ply| self.board.move_at(ply)).collect());
             self.next_sample = self.nodes + CHECK_INTERVAL;
-        }
-    }
-
-    #[cold]
-    fn check_limits(&mut self) {
-        if self.is_stopped {
-            return;
         }
         let nodes_left = self.nodes_left();
         let interval = match self.team.abdada {
