@@ -204,6 +204,17 @@ impl PointSet {
         })
     }
 
+    /// Quicker than [`PointSet::iter`] on a large set.
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(Point)) {
+        for (i, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                visit(Point::from_index(i * 64 + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+        }
+    }
+
     #[inline]
     fn combine(self, other: PointSet, operation: impl Fn(u64, u64) -> u64) -> PointSet {
         PointSet(std::array::from_fn(|i| operation(self.0[i], other.0[i])))

@@ -1,6 +1,8 @@
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::line::MAX_REACH;
+use super::summary::{LEAST_COUNTED, Summary, may_be_counted, may_change_counts};
 use super::threat::{ThreatTable, unpack};
 use super::{Class, LineId, LineTable, Threat};
 use crate::point::DIRECTIONS;
@@ -9,8 +11,6 @@ use crate::{ByColour, Colour, Point, PointSet, Position, Rule, Size};
 /// Neighbour masks give each direction this many bits, with the point itself at `MAX_REACH`.
 const LANE: usize = 16;
 const MOST_CHANGES: usize = 4 * 2 * MAX_REACH;
-/// Weaker threats decide nothing by themselves, so the board does not count them.
-const LEAST_COUNTED: Threat = Threat::DoubleThree;
 
 /// What is known about an empty point. It is frozen while a stone stands there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,14 +31,6 @@ pub struct Change {
     /// Which of the lines `added` replaces.
     pub direction: usize,
     pub added: LineId,
-}
-
-/// Whole-board facts, small enough to copy on every move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Summary {
-    forcing: ByColour<PointSet>,
-    counts: ByColour<[u16; 16]>,
-    hash: u64,
 }
 
 /// What it takes to undo one move.
@@ -85,6 +77,8 @@ pub struct Board {
     summary: Summary,
     steps: Vec<Step>,
     ply: usize,
+    /// Wider instructions copy a cell in one step.
+    level: Level,
 }
 
 impl Board {
@@ -102,7 +96,7 @@ impl Board {
         for point in board.empty.iter() {
             let cell = Cell::new(board.table, board.cells[point.index()].keys, point);
             board.cells[point.index()] = cell;
-            if at_least(cell.classes, Class::OpenThree) != 0 {
+            if may_be_counted(cell.classes) {
                 let threats = ByColour::from_fn(|colour| board.threat(point, colour));
                 board.summary.replace(point, ByColour::new(Threat::None, Threat::None), threats);
             }
@@ -153,6 +147,7 @@ impl Board {
             summary: Summary::default(),
             steps: Vec::new(),
             ply: 0,
+            level: Level::new(),
         };
         board.summary.hash = mix(((rule as u64 + 1) << 32) + size.get() as u64);
         for point in size.points() {
@@ -243,6 +238,13 @@ impl Board {
         self.steps[..self.ply][ply].point
     }
 
+    /// What the stone of `colour` that was played at `ply` made.
+    #[inline]
+    pub fn threat_made(&self, ply: usize, colour: Colour) -> Threat {
+        // A cell is frozen under its stone.
+        self.threat(self.move_at(ply), colour)
+    }
+
     /// What the move at `ply` did to the points around it.
     #[inline]
     pub fn changes(&self, ply: usize) -> impl Iterator<Item = Change> {
@@ -259,6 +261,11 @@ impl Board {
 
     /// Puts a stone of the side to move on the empty `point`.
     pub fn make(&mut self, point: Point) {
+        dispatch!(self.level, simd => self.make_with(simd, point));
+    }
+
+    #[inline(always)]
+    fn make_with<S: Simd>(&mut self, simd: S, point: Point) {
         debug_assert!(self.empty.contains(point));
         let (colour, own) = (self.to_move, self.cells[point.index()]);
         let mut around = self.empty_neighbours(point);
@@ -273,36 +280,31 @@ impl Board {
         let threats = |classes| ByColour::from_fn(|c| tables[c][usize::from(half(classes, c))]);
         summary.replace(point, threats(own.classes), ByColour::new(Threat::None, Threat::None));
         let (neighbours, lines) = (&self.neighbours[colour], self.table.lines());
-        let (mut changed, mut recount) = (0, 0u64);
-        for (saved, swap) in step.cells.iter_mut().zip(&mut step.swaps) {
-            if around == 0 {
-                break;
-            }
-            let neighbour = neighbours[around.trailing_zeros() as usize];
+        let changed = (around.count_ones() as usize).min(MOST_CHANGES);
+        let (mut before, mut after) = ([0; MOST_CHANGES], [0; MOST_CHANGES]);
+        let cells = &mut *self.cells;
+        for i in 0..changed {
+            let neighbour = &neighbours[around.trailing_zeros() as usize % (4 * LANE)];
             around &= around - 1;
             let direction = usize::from(neighbour.direction) % 4;
-            let cell = &mut self.cells[shifted(point, neighbour.index_step).index()];
+            let cell = &mut cells[shifted(point, neighbour.index_step).index()];
             // Every read comes before the first write: reading back a part-written cell stalls.
-            let (old, key) = (*cell, cell.keys[direction] + u32::from(neighbour.key_step));
+            step.cells[i] = *cell;
+            let key = cell.keys[direction] + u32::from(neighbour.key_step);
             let line = lines[key as usize];
             let gained =
                 line.classes[Colour::Black] as u32 | (line.classes[Colour::White] as u32) << 16;
-            let classes = old.classes & neighbour.other_classes | gained << (4 * direction);
-            (*saved, *swap) = (old, (direction as u8, line.id));
-            (cell.keys[direction], cell.lines[direction]) = (key, line.id);
-            cell.classes = classes;
-            recount = recount << 1 | u64::from(may_change_counts(old.classes, classes));
-            changed += 1;
+            before[i] = cell.classes;
+            after[i] = cell.classes & neighbour.other_classes | gained << (4 * direction);
+            step.swaps[i] = (direction as u8, line.id);
+            (cell.keys[direction], cell.lines[direction], cell.classes) = (key, line.id, after[i]);
         }
         // Few cells matter here, and a branch for each in the loop above would be mispredicted.
+        let mut recount = may_change_counts(simd, &before, &after);
         while recount != 0 {
-            let old = &step.cells[changed - 1 - recount.trailing_zeros() as usize];
+            let i = recount.trailing_zeros() as usize;
             recount &= recount - 1;
-            summary.replace(
-                old.point,
-                threats(old.classes),
-                threats(self.cells[old.point.index()].classes),
-            );
+            summary.replace(step.cells[i].point, threats(before[i]), threats(after[i]));
         }
         step.changed = changed;
         self.ply += 1;
@@ -314,10 +316,13 @@ impl Board {
         self.ply -= 1;
         self.to_move = !self.to_move;
         let step = &self.steps[self.ply];
-        for cell in &step.cells[..step.changed] {
-            self.cells[cell.point.index()] = *cell;
-        }
-        self.summary = step.summary;
+        let cells = &mut *self.cells;
+        dispatch!(self.level, _ => {
+            for cell in &step.cells[..step.changed] {
+                cells[cell.point.index()] = *cell;
+            }
+            self.summary = step.summary;
+        });
         self.toggle_empty(step.point);
     }
 
@@ -456,32 +461,6 @@ impl Neighbour {
             direction: direction as u8,
         }
     }
-}
-
-impl Summary {
-    #[inline(always)]
-    fn replace(&mut self, point: Point, before: ByColour<Threat>, after: ByColour<Threat>) {
-        for colour in Colour::ALL {
-            let counts = &mut self.counts[colour];
-            counts[before[colour] as usize] -= u16::from(before[colour] >= LEAST_COUNTED);
-            counts[after[colour] as usize] += u16::from(after[colour] >= LEAST_COUNTED);
-            self.forcing[colour].set(point, after[colour].is_forcing());
-        }
-    }
-}
-
-#[inline(always)]
-fn may_change_counts(before: u32, after: u32) -> bool {
-    // Every counted threat has an open three or more in some line.
-    let strong = at_least(before, Class::OpenThree) | at_least(after, Class::OpenThree);
-    (strong != 0) & (before != after)
-}
-
-/// The high bit of each of the packed classes that is `least` or stronger.
-#[inline(always)]
-fn at_least(classes: u32, least: Class) -> u32 {
-    debug_assert!(least > Class::OpenOne, "the strongest class must not carry into the next");
-    (classes + (8 - least as u32) * 0x1111_1111) & 0x8888_8888
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod board;
 mod line;
+mod summary;
 mod threat;
 
 pub use board::{Board, Change};

@@ -25,15 +25,20 @@ fn walk(rule: Rule, seed: u64, mut check: impl FnMut(&Position, &mut Board)) {
     let to_move = Colour::ALL[rng.random_range(0..2)];
     let mut position =
         Position::from_setup(&Setup { size, dead, ..setup(rule, "", "", to_move) }).unwrap();
-    let mut board = Board::new(&position);
+    let (mut board, mut threats) = (Board::new(&position), Vec::new());
     for _ in 0..STEPS {
         let next = board.empty_points().iter().filter(is_near).choose(&mut rng);
         let goes_on = position.outcome().is_none() && (board.ply() == 0 || rng.random_bool(0.85));
         if let Some(next) = next.filter(|_| goes_on) {
-            let predicted = board.hash_after(next);
+            let (predicted, mover) = (board.hash_after(next), board.to_move());
+            threats.truncate(board.ply());
+            threats.push((mover, board.threat(next, mover)));
             position.play(Move::Place(next)).unwrap();
             board.make(next);
             assert_eq!(board.hash(), predicted);
+            for (ply, &(colour, threat)) in threats.iter().enumerate() {
+                assert_eq!(board.threat_made(ply, colour), threat);
+            }
         } else {
             position.undo().unwrap();
             board.undo();

@@ -62,10 +62,10 @@ impl Queries {
     ) {
         let (us, first) = (board.to_move() as usize, rated.len());
         rated.reserve(Point::SLOTS);
-        for point in points.iter() {
+        points.for_each(|point| {
             let logit = weights.threat_logits[features::threat_pair(board, point)].into();
             rated.push(Rated { point, logit });
-        }
+        });
         let gates = weights.mixing.as_ref().map_or(&[][..], |mixing| &mixing.gates);
         for (bank, rows) in table.rows.iter().enumerate() {
             let (slots, receive) =
