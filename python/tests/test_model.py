@@ -1,6 +1,7 @@
 import itertools
 import struct
 import zlib
+from dataclasses import replace
 
 import pytest
 import torch
@@ -20,7 +21,7 @@ def first_batch(source, size):
 
 
 SHAPES = [
-    "local=16,hidden=32,regional=0,spread=0",
+    "local=16,hidden=32,regional=0,quarters=0,spread=0",
     "mixed=16,local=16,hidden=48",
     "view=48,mixed=32",
 ]
@@ -33,7 +34,14 @@ def opinionated(shape):
     for name, weights in model.named_parameters():
         if name.endswith(("query.weight", "value.weight")):
             weights.data *= 10
+        if name.endswith("offsets"):
+            weights.data.normal_(std=0.5)
     return model
+
+
+def with_branches(batch):
+    """Every other position loses its result, as a branch has none."""
+    return replace(batch, result_weights=(torch.arange(len(batch.best)) % 2).float())
 
 
 def outputs(model, batch):
@@ -44,7 +52,7 @@ def outputs(model, batch):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards, shape):
-    model, batch = opinionated(shape), first_batch(shards, 64)
+    model, batch = opinionated(shape), with_branches(first_batch(shards, 64))
     assert (batch.policy_shares[:, 1] > 0).any()
     # Large enough to push some cells past their ceiling.
     model.line_view.weight.data[::4] *= 5
@@ -56,6 +64,24 @@ def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards, shape):
     for plain, fused in zip(*results, strict=True):
         assert plain.abs().max() > 0
         torch.testing.assert_close(fused, plain, rtol=1e-3, atol=1e-3 * plain.abs().max().item())
+
+
+def test_only_branches_teach_their_offsets(shards):
+    model, games = opinionated(SHAPES[0]), first_batch(shards, 16)
+    unfinished = replace(with_branches(games), value_weights=with_branches(games).result_weights)
+    for batch, is_taught in [(games, False), (unfinished, False), (with_branches(games), True)]:
+        [gradient] = torch.autograd.grad(model.losses(batch).total, model.branch_offsets)
+        assert gradient.any() == is_taught
+
+
+def test_a_checkpoint_of_version_1_loads_with_its_outputs_unchanged(shards, tmp_path):
+    model, batch = opinionated(SHAPES[0]), first_batch(shards, 16)
+    model.branch_offsets.data.zero_()
+    tensors = model.state_dict()
+    del tensors["branch_offsets"]
+    replace(model.checkpoint(), version="1", tensors=tensors).write(tmp_path / "old")
+    loaded = load_checkpoint(tmp_path / "old")
+    torch.testing.assert_close(outputs(loaded, batch), outputs(model, batch))
 
 
 def test_a_grown_network_starts_by_saying_what_the_old_one_did(shards):

@@ -9,7 +9,7 @@ from torch.nn import functional
 from .network import Losses
 
 NO_TARGET = -1
-RESULT_SHARE = 0.1
+RESULT_SHARE = 0.2
 """The part of the value target that is the game's result. Searches give the rest."""
 DRAW_WEIGHT = 0.1
 

@@ -13,9 +13,11 @@ const GAME_RESERVE: Duration = Duration::from_millis(50);
 const RESERVE_PER_MOVE: Duration = Duration::from_millis(1);
 /// Most games are decided within this many more moves of each side.
 const MOVES_TO_GO: u32 = 14;
-const LARGEST_SHARE: u32 = 4;
+const LARGEST_SHARE: u32 = 5;
 /// A best move that has held for this many iterations is as sure as it gets.
 const STABLE: u32 = 7;
+/// The usual part of a search's nodes that goes to other moves than the best.
+const USUAL_RIVALS: f64 = 0.4;
 /// Longer limits count as this, which keeps sums of durations from overflowing.
 const FOREVER: Duration = Duration::from_secs(1 << 32);
 
@@ -33,6 +35,8 @@ pub struct Instability {
     pub score_drop: i32,
     /// The error that the network expects of itself, as a percentage of the usual.
     pub spread: i32,
+    /// The part of the nodes that went to other moves than the best.
+    pub rivals: f64,
 }
 
 impl TimeManager {
@@ -69,7 +73,8 @@ impl TimeManager {
         let doubt = share(params.time_share) * (1.0 - share(params.time_stability) * stability);
         let worry = 1.0 + share(params.time_drop) * share(state.score_drop.clamp(-40, 120));
         let sharpness = 1.0 + share(params.time_spread) * (share(state.spread) - 1.0);
-        elapsed < self.optimum.mul_f64(doubt * worry * sharpness)
+        let rivalry = 1.0 + share(params.time_rivals) * (state.rivals - USUAL_RIVALS);
+        elapsed < self.optimum.mul_f64(doubt * worry * sharpness * rivalry)
     }
 }
 
@@ -91,6 +96,16 @@ mod tests {
                 remaining = remaining.checked_sub(spent).expect("time is left");
             }
         }
+    }
+
+    #[test]
+    fn a_move_with_rivals_gets_more_time() {
+        let budget = TimeManager { optimum: Duration::from_secs(1), maximum: FOREVER };
+        let goes_on = |rivals| {
+            let state = Instability { stable_iterations: 0, score_drop: 0, spread: 100, rivals };
+            budget.allows_iteration(budget.optimum, &Params::default(), state)
+        };
+        assert_eq!([0.0, 0.9].map(goes_on), [false, true]);
     }
 
     #[test]

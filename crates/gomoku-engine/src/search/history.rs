@@ -7,6 +7,7 @@ use kifune_gomoku::{ByColour, Point};
 
 use super::depth::Depth;
 use super::params::Params;
+use super::worker::Frame;
 
 const LIMIT: i32 = 1 << 13;
 const STEP_PER_PLY: i32 = 256;
@@ -14,28 +15,35 @@ const STEP_PER_PLY: i32 = 256;
 const ERROR_UNIT: i32 = 16;
 /// A larger error is a tactic, and says little about other positions.
 const LARGEST_ERROR: i32 = 200;
+/// An error is put down to this many of the moves that led to its position.
+const BLAMED_MOVES: usize = 3;
+/// Stands for a move from before the root. No point has this index.
+const NO_MOVE: usize = Point::SLOTS - 1;
 
 #[derive(Clone)]
 pub struct History {
     /// A point that answers a three may be idle otherwise, so the second table is for answers.
     cut_offs: [ByColour<[i16; Point::SLOTS]>; 2],
     /// How far searches have ended above the network's score, by the move that led to them.
-    errors: ByColour<[i16; Point::SLOTS]>,
+    /// The further tables are by the moves before it, and hold what the correction still missed.
+    errors: [ByColour<[i16; Point::SLOTS]>; BLAMED_MOVES],
 }
 
 impl Default for History {
     fn default() -> History {
         let zeros = ByColour::from_fn(|_| [0; Point::SLOTS]);
-        History { cut_offs: [zeros; 2], errors: zeros }
+        History { cut_offs: [zeros; 2], errors: [zeros; BLAMED_MOVES] }
     }
 }
 
 impl History {
-    /// From `-weight` to `weight`.
+    /// What to add to the logit of a move on `point`.
     #[inline]
-    pub(super) fn bonus(&self, board: &Board, point: Point, weight: i32) -> i32 {
-        let cut_offs = &self.cut_offs[faces_three(board)][board.to_move()];
-        (i32::from(cut_offs[point.index()]) * weight) >> LIMIT.ilog2()
+    pub(super) fn bonus(&self, board: &Board, point: Point, params: &Params) -> i32 {
+        let (us, i) = (board.to_move(), point.index());
+        let cut_offs = i32::from(self.cut_offs[faces_three(board)][us][i]) * params.history_weight
+            + i32::from(self.cut_offs[0][!us][i]) * params.history_opponent;
+        cut_offs >> LIMIT.ilog2()
     }
 
     /// `best` caused a cut-off after `tried` had failed to.
@@ -45,19 +53,32 @@ impl History {
         tried.iter().for_each(|&point| self.nudge(board, point, -step));
     }
 
-    /// The network's `score` for a position below the root, less its usual error after that move.
+    /// The network's `score` for a position below the root, less its usual error after those moves.
     #[inline]
     pub(super) fn corrected(&self, board: &Board, score: Score, params: &Params) -> Score {
-        let error = i32::from(self.errors[board.to_move()][last_move(board)]);
-        Score::estimate(score.0 + error * params.correction_weight / (100 * ERROR_UNIT))
+        let error =
+            |age: usize| i32::from(self.errors[age][board.to_move()][recent_move(board, age)]);
+        let earlier: i32 = (1..BLAMED_MOVES).map(error).sum();
+        let total = error(0) * params.correction_weight + earlier * params.correction_earlier;
+        Score::estimate(score.0 + total / (100 * ERROR_UNIT))
     }
 
-    /// A running mean, in which deeper searches count for more.
+    /// A search of `frame`'s position has `found` a score. The tables are running means, in which
+    /// deeper searches count for more.
     #[inline]
-    pub(super) fn record_error(&mut self, board: &Board, error: i32, depth: Depth) {
-        let mean = &mut self.errors[board.to_move()][last_move(board)];
-        let error = ERROR_UNIT * error.clamp(-LARGEST_ERROR, LARGEST_ERROR);
-        *mean += ((error - i32::from(*mean)) * depth.times(4).clamp(4, 32) / 128) as i16;
+    pub(super) fn record_error(
+        &mut self,
+        board: &Board,
+        frame: &Frame,
+        found: Score,
+        depth: Depth,
+    ) {
+        for (age, errors) in self.errors.iter_mut().enumerate() {
+            let expected = if age == 0 { frame.eval.score } else { frame.standing };
+            let error = ERROR_UNIT * (found.0 - expected.0).clamp(-LARGEST_ERROR, LARGEST_ERROR);
+            let mean = &mut errors[board.to_move()][recent_move(board, age)];
+            *mean += ((error - i32::from(*mean)) * depth.times(4).clamp(4, 32) / 128) as i16;
+        }
     }
 
     fn nudge(&mut self, board: &Board, point: Point, step: i32) {
@@ -71,7 +92,8 @@ fn faces_three(board: &Board) -> usize {
     usize::from(board.count(!board.to_move(), Threat::OpenFour) > 0)
 }
 
+/// The last move has the age 0.
 #[inline]
-fn last_move(board: &Board) -> usize {
-    board.move_at(board.ply() - 1).index()
+fn recent_move(board: &Board, age: usize) -> usize {
+    board.ply().checked_sub(age + 1).map_or(NO_MOVE, |ply| board.move_at(ply).index())
 }

@@ -167,7 +167,8 @@ impl Worker<'_> {
             _ => (Bound::Exact, true),
         };
         if shows_error && !self.is_stopped {
-            self.history.record_error(&self.board, score.0 - eval.score.0, node.depth);
+            let frame = &self.frames[self.board.ply()];
+            self.history.record_error(&self.board, frame, score, node.depth);
         }
         self.store(asked_depth, bound, best);
         score
@@ -231,7 +232,11 @@ impl Worker<'_> {
         while let Some(candidate) = queue.next(self, &node, best.score.is_loss()) {
             let extension =
                 if candidate.rank == 0 { self.extension(first_extension) } else { Depth::ZERO };
+            let nodes = self.nodes;
             let score = self.search_move(&node, candidate, extension);
+            if ply == 0 {
+                self.root_nodes[candidate.point.index()] += self.nodes - nodes;
+            }
             queue.release(self, candidate.point);
             if self.is_stopped {
                 return best;

@@ -53,19 +53,19 @@ params! {
     vcf_budget = 28 in 0..=10_000;
 
     /// How far above beta an evaluation ends a node, at no depth.
-    futility_base = -32 in -200..=30_000;
+    futility_base = -40 in -200..=30_000;
     /// What each ply of depth adds to that.
-    futility_per_ply = 52 in 0..=1_000;
+    futility_per_ply = 43 in 0..=1_000;
     /// What facing an open three adds to that.
-    futility_threatened = 160 in -200..=1_000;
+    futility_threatened = 190 in -200..=1_000;
     /// Percent of that margin that follows how far the network thinks its score may fall.
-    futility_spread = 105 in 0..=200;
+    futility_spread = 117 in 0..=200;
     /// Percent of the score's gain since the mover's last turn that is taken off the margin.
     futility_trend = 40 in 0..=200;
     /// The depth at which half of a score's lead over beta is believed.
     fail_high_doubt = 150 in 0..=2_000;
     /// How far below alpha an evaluation turns a node into a leaf, at no depth.
-    razor_base = 36 in -200..=30_000;
+    razor_base = 18 in -200..=30_000;
     /// What each ply of depth adds to that.
     razor_per_ply = 60 in 0..=1_000;
     /// Percent of that margin that follows how far the network thinks its score may rise.
@@ -78,20 +78,20 @@ params! {
     /// Hundredths of a move that may all lose before a node is given up without a proof.
     desperate_limit = 700 in 100..=50_000;
     /// The surprise past which moves are dropped, at no depth.
-    surprise_limit_base = 450 in 0..=30_000;
+    surprise_limit_base = 520 in 0..=30_000;
     /// What each ply of depth adds to that.
-    surprise_limit_per_ply = 160 in 0..=2_000;
+    surprise_limit_per_ply = 190 in 0..=2_000;
     /// Taken off that for each 100 points by which the network's score lies below alpha.
     surprise_limit_deficit = 150 in 0..=1_000;
     /// Taken off it where the score cannot rise, and nothing where it may rise as usual.
     surprise_limit_calm = 200 in 0..=1_000;
 
     /// The reduction when the logarithms of depth and move number are both 1.
-    reduction_late = 20 in 0..=300;
+    reduction_late = 26 in 0..=300;
     /// The reduction for each unit of surprise.
     reduction_surprise = 74 in 0..=300;
     /// Percent of an open three's surprise that is overlooked, past a mild one.
-    reduction_three_discount = 35 in 0..=100;
+    reduction_three_discount = 42 in 0..=100;
     /// Added to every reduction.
     reduction_base = -70 in -1_000..=1_000;
     /// Added at nodes that are expected to fail high.
@@ -114,9 +114,9 @@ params! {
     reduction_not_singular = 80 in 0..=300;
 
     /// Added for the forced block of a four, which costs no depth either.
-    extension_block = 38 in -100..=90;
+    extension_block = 46 in -100..=90;
     /// Added for the answers to an open three.
-    extension_answer = -3 in -100..=90;
+    extension_answer = 6 in -100..=90;
     /// The most that is added to a node whose score is less sure than usual.
     extension_sharp = 22 in 0..=80;
     /// Added for a hash move that is much better than all others.
@@ -134,11 +134,17 @@ params! {
     solver_lead = 30 in 0..=200;
 
     /// The most that past cut-offs add to a logit.
-    history_weight = 520 in 0..=2_000;
+    history_weight = 680 in 0..=2_000;
+    /// The most that the opponent's cut-offs on the same point add to it.
+    history_opponent = 250 in 0..=2_000;
+    /// Added for a move in line with the mover's last one, if that made a three or a four.
+    follow_up_bonus = 160 in 0..=2_000;
     /// Added to the logit of the move that refuted the previous sibling.
     killer_bonus = 279 in 0..=2_000;
     /// Percent of the network's usual error after the same move that is taken off its score.
-    correction_weight = 75 in 0..=200;
+    correction_weight = 70 in 0..=200;
+    /// The same for each of the two moves before that one.
+    correction_earlier = 38 in 0..=200;
 
     /// On a game clock: the percentage of a move's share of time after which no iteration starts.
     time_share = 105 in 10..=400;
@@ -148,6 +154,8 @@ params! {
     time_drop = 70 in 0..=200;
     /// Percent of it that follows the network's estimate of its own error.
     time_spread = 55 in 0..=100;
+    /// Percent added to it as the other moves' part of the nodes goes from none to all.
+    time_rivals = 70 in 0..=200;
 
     /// The least depth of a node whose moves the threads share out.
     share_depth = 300 in 0..=30_000;

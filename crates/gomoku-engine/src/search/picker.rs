@@ -1,13 +1,13 @@
 //! Hands out a node's moves, likeliest first, rating them only when they are needed.
 
-use kifune_gomoku::patterns::Threat;
+use kifune_gomoku::patterns::{Board, Threat};
 use kifune_gomoku::{Point, PointSet};
 
 use super::logarithm::log_sum_exp;
 use super::shortlist::{LENGTH, Shortlist};
 use super::worker::Worker;
 use crate::network::Rated;
-use crate::tactics::{defences, is_foul};
+use crate::tactics::{defences, is_foul, stencil};
 
 /// Taken off a remote root move's logit, times its squared distance from the centre.
 const OFF_CENTRE_PENALTY: i32 = 32;
@@ -155,9 +155,11 @@ impl Picker {
             worker.evaluator.rate(&worker.board, points - listed, &mut moves);
         }
         let (params, killer) = (&worker.params, worker.frames[ply].killer);
+        let follow_ups = follow_ups(&worker.board);
         for entry in &mut moves {
             entry.logit = entry.logit.clamp(i16::MIN.into(), i16::MAX.into())
-                + worker.history.bonus(&worker.board, entry.point, params.history_weight)
+                + worker.history.bonus(&worker.board, entry.point, params)
+                + params.follow_up_bonus * i32::from(follow_ups.contains(entry.point))
                 + params.killer_bonus * i32::from(killer == Some(entry.point));
         }
         if ply == 0 {
@@ -192,5 +194,17 @@ impl Picker {
     #[inline]
     fn is_allowed(&self, worker: &Worker, point: Point) -> bool {
         Some(point) != self.skipped && (worker.board.ply() > 0 || !worker.excluded.contains(point))
+    }
+}
+
+/// The points that build on the mover's last move, if that was a three or a four. Any other move
+/// could as well have come before it, and the policy does not see the order of the moves.
+#[inline]
+fn follow_ups(board: &Board) -> PointSet {
+    match board.ply().checked_sub(2) {
+        Some(ply) if board.threat_made(ply, board.to_move()) >= Threat::OpenThree => {
+            stencil::in_line(board.move_at(ply))
+        }
+        _ => PointSet::EMPTY,
     }
 }

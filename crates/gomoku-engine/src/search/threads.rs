@@ -140,7 +140,10 @@ fn lead(leader: &mut Worker, progress: &mut dyn FnMut(Progress<Move>)) -> Vec<Li
         bests.push((best, score));
         let Estimate { fall, rise, .. } = worker.frames[0].eval;
         let spread = (i32::from(fall) + i32::from(rise)) / 2;
-        let instability = Instability { stable_iterations: stable, score_drop: drop, spread };
+        let all_nodes = worker.root_nodes.iter().sum::<u64>().max(1);
+        let rivals = 1.0 - worker.root_nodes[best.index()] as f64 / all_nodes as f64;
+        let instability =
+            Instability { stable_iterations: stable, score_drop: drop, spread, rivals };
         !job.moves_at_once
             && !worker.team.must_stop()
             && budget.is_none_or(|budget| {

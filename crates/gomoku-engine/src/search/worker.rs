@@ -59,6 +59,8 @@ pub struct Worker<'a> {
     pub root_depth: u32,
     pub selective_depth: usize,
     pub nodes: u64,
+    /// The part of `nodes` that lay below each root move.
+    pub root_nodes: Box<[u64; Point::SLOTS]>,
     /// The solver's part of `nodes`.
     pub solver_nodes: u64,
     /// While set, every score on its way up is void: a limit is reached, or an early exit found.
@@ -92,6 +94,7 @@ impl<'a> Worker<'a> {
             root_depth: 0,
             selective_depth: 0,
             nodes: 0,
+            root_nodes: bytemuck::zeroed_box(),
             solver_nodes: 0,
             is_stopped: false,
             reported_nodes: 0,

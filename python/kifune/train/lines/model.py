@@ -17,6 +17,8 @@ GENERATOR_WIDTH = 64
 PAIR = 2 * BLOCK
 """One bank of a cell: the mover's view, then the other's."""
 REGIONS = 9
+QUARTERS = [[float(r - corner in (0, 1, 3, 4)) for r in range(REGIONS)] for corner in (0, 1, 3, 4)]
+"""Which regions make up each square of four."""
 CELL_CEILING = 511 / 256
 POOL_SCALE = 0.25
 SQUARE_SCALE = 1 / 16
@@ -24,6 +26,8 @@ SQUARE_SCALE = 1 / 16
 SQUARE_CEILING = 32767 / 128
 SEND_UNIT = 8
 """A sending gate is a whole number of these parts, so that the engine's sums stay exact."""
+BRANCH_SHARE = 0.2
+"""How far the engine treats a position as a branch, and not as one of a game."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class Model(nn.Module):
         self.line_view = nn.Linear(GENERATOR_WIDTH, shape.view)
         self.local = nn.Linear(2 * shape.view, shape.local)
         self.situations = nn.Parameter(torch.zeros(SITUATIONS, shape.hidden))
+        self.branch_offsets = nn.Parameter(torch.zeros(shape.hidden))
         self.first = nn.Linear(sum(shape.pooled), shape.hidden)
         self.second = nn.Linear(shape.hidden, shape.hidden)
         self.value = _quiet(shape.hidden, 2 + 2 * shape.spread)
@@ -62,6 +67,8 @@ class Model(nn.Module):
         self.threat_logits = nn.Parameter(_threat_prior())
         if shape.regional:
             self.region_query = _quiet(shape.local, 2 * shape.view)
+        if shape.quarters:
+            self.quarter_offsets = nn.Parameter(torch.zeros(shape.local))
         if shape.mixed:
             gates = shape.mixed // BLOCK, CLASSES * CLASSES
             self.send = nn.Parameter(_gate_prior(gates[0], BLOCK))
@@ -84,13 +91,28 @@ class Model(nn.Module):
         gates = (functional.pad(each, (0, 0, 0, 1)) for each in (send, receive))
         return Lines(functional.pad(views, (0, 0, 2, 0)), *gates)
 
-    def heads(self, regions: Tensor, squares: Tensor, situations: Tensor) -> tuple[Tensor, Queries]:
-        """Turns the sums into (advantage, draw logit, any spread) and the policy's queries."""
+    def heads(
+        self,
+        regions: Tensor,
+        squares: Tensor,
+        situations: Tensor,
+        branches: Tensor | float = BRANCH_SHARE,
+    ) -> tuple[Tensor, Queries]:
+        """Turns the sums into (advantage, draw logit, any spread) and the policy's queries.
+
+        `branches` is 1 for a branch and 0 for a game's position. In a game the last move was the
+        best one found, so the same shapes mean more there. Untold, the two would pull the fit apart.
+        """
         regions = regions * POOL_SCALE
-        local = self.local(regions).relu()
-        squares = squares.clamp(max=SQUARE_CEILING) * SQUARE_SCALE
-        pooled = torch.cat([regions.sum(1), local.sum(1), local.max(1).values, squares], dim=1)
+        unrectified = self.local(regions)
+        local = unrectified.relu()
+        parts = [regions.sum(1), local.sum(1), local.max(1).values]
+        if self.shape.quarters:
+            highest = (regions.new_tensor(QUARTERS) @ unrectified).max(1).values
+            parts.append((highest - 4 * self.local.bias + self.quarter_offsets).relu())
+        pooled = torch.cat([*parts, squares.clamp(max=SQUARE_CEILING) * SQUARE_SCALE], dim=1)
         first = self.first(pooled) + functional.embedding(situations, self.situations).sum(1)
+        first = first + branches * self.branch_offsets
         second = self.second(first.relu()).relu()
         cells = self.query(second)[:, None].expand(-1, REGIONS, -1)
         if self.shape.regional:

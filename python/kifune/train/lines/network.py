@@ -15,7 +15,7 @@ from ..storage import ACTIVATION_UNIT, WEIGHT_LIMIT, WEIGHT_UNIT, Contents, quan
 from ..targets import measure
 from .batch import LineBatch, read
 from .fused import FusedSums
-from .model import POOL_SCALE, SEND_UNIT, SQUARE_SCALE, Model
+from .model import BRANCH_SHARE, POOL_SCALE, SEND_UNIT, SQUARE_SCALE, Model
 from .plain import PlainSums
 from .shape import Shape
 
@@ -44,6 +44,12 @@ class LineNetwork(Model, Network[LineBatch]):
     def shaped_like(cls, tensors: Mapping[str, Tensor]) -> Self:
         return cls(Shape.of(tensors))
 
+    @classmethod
+    def from_checkpoint(cls, contents: Contents) -> Self:
+        # A checkpoint of version 1 knows no branches.
+        unknown = {"branch_offsets": torch.zeros_like(contents.tensors["first.bias"])}
+        return super().from_checkpoint(replace(contents, tensors={**unknown, **contents.tensors}))
+
     def reshaped(self, text: str, *, keeps_weights: bool) -> Self:
         network = type(self)(self.shape.changed(text))
         if keeps_weights:
@@ -53,7 +59,10 @@ class LineNetwork(Model, Network[LineBatch]):
     def export(self) -> Contents:
         tensors = {name: tensor.clone() for name, tensor in self.state_dict().items()}
         tensors["local.weight"] *= POOL_SCALE
-        cells, _, _, squares = tensors["first.weight"].split(self.shape.pooled, 1)
+        tensors["first.bias"] += BRANCH_SHARE * tensors.pop("branch_offsets")
+        if self.shape.quarters:
+            tensors["quarter_offsets"] -= 4 * tensors["local.bias"]
+        cells, *_, squares = tensors["first.weight"].split(self.shape.pooled, 1)
         cells *= POOL_SCALE
         # The engine's squares come out halved.
         squares *= 2 * SQUARE_SCALE
@@ -73,7 +82,9 @@ class LineNetwork(Model, Network[LineBatch]):
         return self.losses_by((FusedSums if batch.lines.is_cpu else PlainSums)(self, batch), batch)
 
     def losses_by(self, sums: FusedSums | PlainSums, batch: LineBatch) -> Losses:
-        values, queries = self.heads(*sums.pool(), batch.situations)
+        # Only a branch has a value but no result.
+        branches = batch.value_weights * (1 - batch.result_weights)
+        values, queries = self.heads(*sums.pool(), batch.situations, branches[:, None])
         losses = measure(values[:, :2], sums.policy_loss(queries), batch, POLICY_WEIGHT)
         if not self.shape.spread:
             return losses

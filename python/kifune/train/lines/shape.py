@@ -22,6 +22,8 @@ class Shape:
     """The two layers of the trunk."""
     regional: int = 1
     """1 if each region changes the policy's query for its own points, else 0."""
+    quarters: int = 1
+    """1 if the trunk also reads the four overlapping squares of four regions, else 0."""
     spread: int = 1
     """1 if it also says how far a search may end from its score, else 0."""
 
@@ -30,8 +32,8 @@ class Shape:
         for name, (least, most) in limits.items():
             if getattr(self, name) not in range(least, most + 1, BLOCK):
                 raise ValueError(f"{name} must be a multiple of {BLOCK} from {least} to {most}")
-        if {self.regional, self.spread} - {0, 1}:
-            raise ValueError("regional and spread must be 0 or 1")
+        if {self.regional, self.quarters, self.spread} - {0, 1}:
+            raise ValueError("regional, quarters and spread must be 0 or 1")
 
     @classmethod
     def of(cls, tensors: Mapping[str, Tensor]) -> Self:
@@ -41,6 +43,7 @@ class Shape:
             local=len(tensors["local.bias"]),
             hidden=len(tensors["first.bias"]),
             regional=int("region_query.bias" in tensors),
+            quarters=int("quarter_offsets" in tensors),
             spread=int(len(tensors["value.bias"]) > 2),
         )
 
@@ -56,5 +59,5 @@ class Shape:
 
     @property
     def pooled(self) -> list[int]:
-        """What the trunk reads: all cells, the local sum and maximum, and the lines' squares."""
-        return [2 * self.view, self.local, self.local, 2 * self.mixed]
+        """What the trunk reads: all cells, the local sum and maximum, quarters and squares."""
+        return [2 * self.view, self.local, self.local, self.quarters * self.local, 2 * self.mixed]

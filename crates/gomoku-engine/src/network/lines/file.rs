@@ -13,7 +13,7 @@ pub const FORMAT: &str = "kifune-gomoku-network";
 impl Model {
     pub fn read(file: &Tensors) -> Result<Model, Fault> {
         let shape = shape(file);
-        let Shape { banks, mixed, local, hidden } = shape;
+        let Shape { banks, mixed, local, quarters, hidden } = shape;
         let generator = (file.rows("line_hidden.bias").unwrap_or(0) / 16).max(1);
         let optional = |name: &str, inputs, outputs| {
             let is_there = file.rows(&format!("{name}.bias")).is_some();
@@ -26,6 +26,10 @@ impl Model {
             line_hidden: layer(file, "line_hidden", generator, 16 * generator)?,
             line_view: layer(file, "line_view", generator, 16 * banks)?,
             local: layer(file, "local", 2 * banks, 16 * local)?,
+            quarter_offsets: match quarters {
+                0 => Vec::new(),
+                _ => blocks(file, "quarter_offsets", &[16 * quarters])?,
+            },
             situations: blocks(file, "situations", &[SITUATIONS, 16 * hidden])?,
             first: layer(file, "first", shape.pooled(), 16 * hidden)?,
             second: layer(file, "second", hidden, 16 * hidden)?,
@@ -45,10 +49,12 @@ impl Model {
 fn shape(file: &Tensors) -> Shape {
     let blocks = |name, most| (file.rows(name).unwrap_or(0) / 16).clamp(1, most);
     let banks = blocks("line_view.bias", Shape::LARGEST.banks);
+    let local = blocks("local.bias", Shape::LARGEST.local);
     Shape {
         banks,
         mixed: file.rows("send").map_or(0, |rows| rows.clamp(1, banks)),
-        local: blocks("local.bias", Shape::LARGEST.local),
+        local,
+        quarters: file.rows("quarter_offsets").map_or(0, |_| local),
         hidden: blocks("first.bias", Shape::LARGEST.hidden),
     }
 }

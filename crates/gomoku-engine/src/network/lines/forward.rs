@@ -71,7 +71,7 @@ impl Heads {
         sums: &Sums,
         (mover, situation): (Colour, [usize; 2]),
     ) {
-        let Shape { banks, mixed, local, hidden } = weights.shape;
+        let Shape { banks, mixed, local, quarters, hidden } = weights.shape;
         let Scratch { views, pooled, first } = scratch;
         let order = [mover as usize, !mover as usize];
         for bank in 0..banks {
@@ -86,24 +86,30 @@ impl Heads {
             }
         }
         for block in 0..local {
+            let mut unrectified = [math.splat(0); REGIONS];
+            let chunks = unrectified.as_chunks_mut::<REGIONS_AT_ONCE>().0;
+            for ([a, b, c], unrectified) in views.as_chunks().0.iter().zip(chunks) {
+                let [[a], [b], [c]] = math.dense(&weights.local, block, [a, b, c]);
+                *unrectified = [a, b, c];
+            }
             let (mut total, mut highest) = (math.splat(0), math.splat(0));
-            let outputs = self.local[block].as_chunks_mut::<REGIONS_AT_ONCE>().0;
-            for ([a, b, c], outputs) in views.as_chunks().0.iter().zip(outputs) {
-                let found = math.dense::<1, REGIONS_AT_ONCE>(&weights.local, block, [a, b, c]);
-                for (output, [lanes]) in outputs.iter_mut().zip(found) {
-                    let lanes = math.relu(lanes);
-                    (total, highest) =
-                        (math.saturating_add(total, lanes), math.max(highest, lanes));
-                    *output = math.store(lanes);
-                }
+            for (output, lanes) in self.local[block].iter_mut().zip(unrectified) {
+                let lanes = math.relu(lanes);
+                (total, highest) = (math.saturating_add(total, lanes), math.max(highest, lanes));
+                *output = math.store(lanes);
             }
             pooled[2 * banks + block] = math.store(total);
             pooled[2 * banks + local + block] = math.store(highest);
+            if let Some(offset) = weights.quarter_offsets.get(block) {
+                let highest =
+                    math.saturating_add(highest_quarter(math, unrectified), math.load(offset));
+                pooled[2 * (banks + local) + block] = math.store(math.relu(highest));
+            }
         }
         for bank in 0..mixed {
             let squares = sums.squares(math, bank);
             for (side, view) in order.into_iter().enumerate() {
-                pooled[2 * (banks + local + bank) + side] = squares[view];
+                pooled[2 * (banks + local + bank) + quarters + side] = squares[view];
             }
         }
         weights.first.apply(math, pooled, first);
@@ -113,6 +119,20 @@ impl Heads {
         let [[value]] = math.dense(&weights.value, 0, [&self.hidden]);
         [self.advantage, self.draw_logit, self.spread[0], self.spread[1], ..] = math.store(value);
     }
+}
+
+/// The highest sum over a square of four regions. These overlap, so one of them holds a fight that
+/// the borders of the regions cut apart.
+#[inline(always)]
+fn highest_quarter<A: Arithmetic>(math: A, regions: [A::Lanes; REGIONS]) -> A::Lanes {
+    let mut highest = math.splat(i16::MIN);
+    for [corner, a, b] in [[0, 1, 3], [2, 1, 5], [6, 7, 3], [8, 7, 5]] {
+        // In this order, even sums that saturate are the same under every symmetry.
+        let diagonal = math.saturating_add(regions[corner], regions[REGIONS / 2]);
+        let sides = math.saturating_add(regions[a], regions[b]);
+        highest = math.max(highest, math.saturating_add(diagonal, sides));
+    }
+    highest
 }
 
 /// The rows of `table` are as wide as `blocks`.

@@ -29,6 +29,8 @@ struct Weights {
     line_hidden: Layer,
     line_view: Layer,
     local: Layer,
+    /// Added to the sum of a quarter's local outputs. It is empty if the trunk reads no quarters.
+    quarter_offsets: Vec<Block>,
     /// A row of blocks for each situation.
     situations: Vec<Block>,
     first: Layer,

@@ -14,17 +14,24 @@ pub struct Shape {
     pub mixed: usize,
     /// The output of the layer that reads one region.
     pub local: usize,
+    /// As `local` if the trunk reads the board's quarters, else 0.
+    pub quarters: usize,
     /// The two layers of the trunk.
     pub hidden: usize,
 }
 
 impl Shape {
     /// What the trunk reads: the sum of all cells, the sum and the maximum of the local outputs,
-    /// and the squares of the mixed lines.
+    /// the maximum over the quarters, and the squares of the mixed lines.
     pub const fn pooled(self) -> usize {
-        2 * self.banks + 2 * self.local + 2 * self.mixed
+        2 * self.banks + 2 * self.local + self.quarters + 2 * self.mixed
     }
 
-    pub const LARGEST: Shape =
-        Shape { banks: MAX_BANKS, mixed: MAX_BANKS, local: MAX_LOCAL, hidden: MAX_HIDDEN };
+    pub const LARGEST: Shape = Shape {
+        banks: MAX_BANKS,
+        mixed: MAX_BANKS,
+        local: MAX_LOCAL,
+        quarters: MAX_LOCAL,
+        hidden: MAX_HIDDEN,
+    };
 }

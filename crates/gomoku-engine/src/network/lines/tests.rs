@@ -14,6 +14,7 @@ pub fn random_network() -> Network {
     let mut tensors = vec![
         ("line_features".to_owned(), vec![LINE_FEATURES, 64], 80),
         ("situations".to_owned(), vec![SITUATIONS, 48], 80),
+        ("quarter_offsets".to_owned(), vec![48], 80),
         ("threat_logits".to_owned(), vec![225], 500),
         ("send".to_owned(), vec![2, CLASS_PAIRS, 16], 8),
         ("receive".to_owned(), vec![2, CLASS_PAIRS, 32], 2_000),
@@ -22,7 +23,7 @@ pub fn random_network() -> Network {
         ("line_hidden", 64, 64),
         ("line_view", 48, 64),
         ("local", 48, 96),
-        ("first", 48, 256),
+        ("first", 48, 304),
         ("second", 48, 48),
         ("value", 4, 48),
         ("query", 96, 48),
