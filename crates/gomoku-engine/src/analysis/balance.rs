@@ -4,7 +4,7 @@ use kifune_gomoku::{Move, Point, PointSet, Position, symmetric_duplicates};
 
 use super::AnalysisError;
 use super::budget::budget_for;
-use crate::network::Evaluator;
+use crate::network::{Estimate, Evaluator};
 use crate::tactics::is_foul;
 use crate::{Config, Engine, Request, SearchError};
 
@@ -16,6 +16,8 @@ const FIRST_LOOK_SHARE: usize = 4;
 /// Two stones stay this close to the others. One may go anywhere, since it may take a wasted
 /// move to level a lopsided position.
 const PAIR_SPREAD: usize = 4;
+/// So many percent of the network's usual spread, up or down, count as missing by one point.
+const SPREAD_PER_POINT: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stones {
@@ -35,12 +37,16 @@ pub struct Balance {
 struct Placement {
     points: Vec<Point>,
     line: Line<Move>,
+    /// How far a search may well be wrong. Of many sharp placements, some look level by chance.
+    doubt: u32,
 }
 
 impl Placement {
-    fn new(points: Vec<Point>, score: Score) -> Placement {
+    fn new(points: Vec<Point>, after: Estimate) -> Placement {
+        let score = if points.len() == 1 { -after.score } else { after.score };
         let line = Line::known(points.iter().map(|&point| Move::Place(point)).collect(), score);
-        Placement { points, line }
+        let doubt = (u32::from(after.fall) + u32::from(after.rise)) / SPREAD_PER_POINT;
+        Placement { points, line, doubt }
     }
 }
 
@@ -65,7 +71,7 @@ impl Engine {
         let mut placements =
             placements(self.config(), position, balance.stones, &request.excluded, is_enough);
         for (round, (least, for_each_line)) in ROUNDS.into_iter().enumerate() {
-            placements.sort_by_key(miss);
+            placements.sort_by_key(|placement| miss(placement) + placement.doubt);
             placements.truncate(least.max(wanted.saturating_mul(for_each_line)));
             let count = placements.len();
             for (done, placement) in placements.iter_mut().enumerate() {
@@ -122,14 +128,14 @@ fn placements(
         }
         board.make(first);
         if stones == Stones::One {
-            found.push(Placement::new(vec![first], -evaluator.score(&board)));
+            found.push(Placement::new(vec![first], evaluator.estimate(&board)));
         } else {
             for second in replies(position, first, &points, excluded) {
                 if is_enough(found.len()) {
                     break;
                 }
                 board.make(second);
-                found.push(Placement::new(vec![first, second], evaluator.score(&board)));
+                found.push(Placement::new(vec![first, second], evaluator.estimate(&board)));
                 board.undo();
                 evaluator.retreat(&board);
             }
@@ -161,7 +167,7 @@ mod tests {
         let config = Config { network: random_convolutional().into(), ..Config::default() };
         let found = placements(&config, &position, Stones::One, &[], |count| count >= 5);
         assert_eq!(found.len(), 5);
-        for Placement { points, line } in found {
+        for Placement { points, line, .. } in found {
             let mut after = position.clone();
             after.play(Move::Place(points[0])).unwrap();
             assert_eq!(line.score, -config.network.evaluate(&after).unwrap().score);
