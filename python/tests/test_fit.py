@@ -18,7 +18,9 @@ def fit(train):
 def test_training_learns_and_goes_on_from_its_checkpoint(fit, kifune, shards, tmp_path):
     idle = ["--epochs", 1, "--learning-rate", 1e-9]
     untrained, _ = fit(shards, "--output", tmp_path / "0", *idle)
-    trained, _ = fit(shards, "--output", tmp_path / "1", "--epochs", 2, "--batch-size", 64)
+    # Enough steps to get past the learning rate's warm-up.
+    busy = ["--epochs", 4, "--batch-size", 64, "--learning-rate", 0.01]
+    trained, _ = fit(shards, "--output", tmp_path / "1", *busy)
     assert trained["policy_loss"] < untrained["policy_loss"] - 0.1
 
     resumed, _ = fit(shards, "--output", tmp_path / "2", "--start", trained["checkpoint"], *idle)
