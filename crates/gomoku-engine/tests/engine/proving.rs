@@ -1,8 +1,10 @@
 //! The solver's part in the search, on positions from self-play whose wins the network misjudges.
 
-use kifune_core::{Analysis, Limits, StopFlag};
-use kifune_gomoku::{Move, Outcome, Position, Rule, Size};
+use kifune_core::{Analysis, StopFlag};
+use kifune_gomoku::{Move, Outcome, Position};
 use kifune_gomoku_engine::{Config, Engine, Request};
+
+use crate::{engine, nodes, renju};
 
 /// White wins the first two through forbidden points, and Black the last from a hopeless score.
 const WINS: [&str; 3] = [
@@ -10,18 +12,6 @@ const WINS: [&str; 3] = [
     "m13o12n10n11n13n12n9k10k9l8l9m9i10j8i8i9k7j7k11l12h11j9j10",
     "m8m13m12l11o8n8n10m14k14k10k11i10k12j10k13k15l10j9m9g10h10m11",
 ];
-
-fn renju(moves: &str) -> Position {
-    Position::from_moves(Rule::Renju, Size::STANDARD, moves).unwrap()
-}
-
-fn engine() -> Engine {
-    Engine::new(Config { hash_bytes: 4 << 20, ..Config::default() }).unwrap()
-}
-
-fn nodes(nodes: u64) -> Request {
-    Request { limits: Limits { nodes: Some(nodes), ..Limits::default() }, ..Request::default() }
-}
 
 fn search(engine: &mut Engine, position: &Position, request: &Request) -> Analysis<Move> {
     engine.search(position, request, &StopFlag::new(), &mut |_| {}).unwrap()
@@ -73,8 +63,15 @@ fn an_excluded_move_is_not_played_even_if_its_win_is_in_the_hash_table() {
 
 #[test]
 fn a_level_plays_without_the_solver() {
-    let request = Request { strength: 80, ..Request::default() };
-    assert!(!search(&mut engine(), &renju(WINS[0]), &request).score().is_win());
+    let found = |strength, solver_share| {
+        let mut config = Config { hash_bytes: 4 << 20, ..Config::default() };
+        config.params.set("solver_share", solver_share).unwrap();
+        let request = Request { strength, ..nodes(30_000) };
+        let analysis = search(&mut Engine::new(config).unwrap(), &renju(WINS[0]), &request);
+        (analysis.lines, analysis.nodes)
+    };
+    assert_eq!(found(80, 0), found(80, 500));
+    assert_ne!(found(100, 0), found(100, 500));
 }
 
 #[test]

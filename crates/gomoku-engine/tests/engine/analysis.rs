@@ -1,21 +1,18 @@
-//! The questions about a position, and the review. Searches are limited by nodes.
+//! The questions about a position, and the review.
 
 use std::collections::HashSet;
 use std::time::Duration;
 
 use kifune_core::{Limits, Score, StopFlag};
 use kifune_gomoku::{
-    Colour, Foul, Move, Point, Position, RenjuOpening, Rule, Size, parse_points,
-    symmetric_duplicates,
+    Colour, Foul, Move, Point, Position, RenjuOpening, Size, parse_points, symmetric_duplicates,
 };
+use kifune_gomoku_engine::Request;
 use kifune_gomoku_engine::analysis::{Balance, Objection, Stones};
 use kifune_gomoku_engine::review::{Cause, Mark, Review, ReviewError, WinKind};
 use kifune_gomoku_engine::solver::{Mode, Solver, Verdict, check};
-use kifune_gomoku_engine::{Config, Engine, Request};
 
-fn renju(moves: &str) -> Position {
-    Position::from_moves(Rule::Renju, Size::STANDARD, moves).unwrap()
-}
+use crate::{engine, nodes, renju};
 
 fn point(name: &str) -> Point {
     name.parse().unwrap()
@@ -27,16 +24,8 @@ fn after(position: &Position, point: Point) -> Position {
     after
 }
 
-fn engine() -> Engine {
-    Engine::new(Config::default()).unwrap()
-}
-
-fn request(nodes: u64) -> Request {
-    Request { limits: Limits { nodes: Some(nodes), ..Limits::default() }, ..Request::default() }
-}
-
 fn review(moves: &str, skipped: usize) -> Review {
-    let limits = request(20_000).limits;
+    let limits = nodes(20_000).limits;
     engine().review(&renju(moves), skipped, limits, &StopFlag::new(), &mut |_, _| {}).unwrap()
 }
 
@@ -44,7 +33,7 @@ fn review(moves: &str, skipped: usize) -> Review {
 fn why_not_names_the_objection_and_proves_a_loss() {
     let ask = |moves, name| {
         engine()
-            .why_not(&renju(moves), point(name), request(30_000).limits, &StopFlag::new())
+            .why_not(&renju(moves), point(name), nodes(30_000).limits, &StopFlag::new())
             .unwrap()
     };
     let loses = ask("h8 h9 i8 i9 j8", "l8");
@@ -65,7 +54,7 @@ fn why_not_names_the_objection_and_proves_a_loss() {
 fn the_defences_are_moves_that_the_solver_cannot_beat() {
     // White may block the three, or first play a four.
     let position = renju("h8 b2 i8 c2 a2 d2 j8");
-    let (stop, request) = (StopFlag::new(), request(300_000));
+    let (stop, request) = (StopFlag::new(), nodes(300_000));
     let found = engine().defences(&position, &request, &stop, &mut |_| {}).unwrap();
     assert_eq!(found.threat.unwrap().plies(), 3);
     let legal: Vec<_> = position.size().points().filter(|&p| position.is_legal(p)).collect();
@@ -89,8 +78,7 @@ fn the_defences_are_moves_that_the_solver_cannot_beat() {
 #[test]
 fn no_move_holds_against_an_open_four_but_a_five() {
     let holding = |moves| {
-        let found =
-            engine().defences(&renju(moves), &request(5_000), &StopFlag::new(), &mut |_| {});
+        let found = engine().defences(&renju(moves), &nodes(5_000), &StopFlag::new(), &mut |_| {});
         found.unwrap().holding
     };
     assert_eq!(holding("h8 a1 i8 a3 j8 a5 k8"), []);
@@ -128,7 +116,7 @@ fn fifth_moves_are_never_mirror_images() {
     assert!(twins("h8 h9 i8 i9").contains(&point("j8")));
     assert!(!symmetric_duplicates(&renju("h8 h9 i8 i9"), &[point("g8")]).contains(&point("j8")));
 
-    let request = Request { lines: 8, ..request(30_000) };
+    let request = Request { lines: 8, ..nodes(30_000) };
     let found =
         engine().fifth_moves(&renju("h8 h9 h6 h7"), &request, &StopFlag::new(), &mut |_| {});
     let points = found.unwrap().lines.into_iter().map(|line| line.moves[0].point().unwrap());
@@ -142,10 +130,10 @@ fn balanced_moves_come_near_their_target() {
         [(Stones::One, 1, -300), (Stones::Two, 2, 0), (Stones::Two, 2, 300)]
     {
         let balance = Balance { stones, target: Score(target) };
-        let found = engine().balance(&position, balance, &request(200_000), &stop).unwrap();
+        let found = engine().balance(&position, balance, &nodes(200_000), &stop).unwrap();
         let moves = &found.lines[0].moves[..count];
         let end = moves.iter().fold(position.clone(), |p, next| after(&p, next.point().unwrap()));
-        let score = engine().search(&end, &request(20_000), &stop, &mut |_| {}).unwrap().score();
+        let score = engine().search(&end, &nodes(20_000), &stop, &mut |_| {}).unwrap().score();
         let score = if count == 1 { -score } else { score };
         assert!(
             (score.win_rate() - Score(target).win_rate()).abs() < 0.17,
@@ -179,7 +167,7 @@ fn a_review_names_a_foul_and_can_be_stopped() {
     assert!(foul.to_string().starts_with("h8 is forbidden (double three), and loses. Better was"));
     let stop = StopFlag::new();
     let stopped =
-        engine().review(&renju(game), 0, request(100).limits, &stop, &mut |_, _| stop.stop());
+        engine().review(&renju(game), 0, nodes(100).limits, &stop, &mut |_, _| stop.stop());
     assert_eq!(stopped, Err(ReviewError::Stopped));
 }
 
@@ -187,20 +175,20 @@ fn a_review_names_a_foul_and_can_be_stopped() {
 fn a_defence_is_certain_only_if_no_question_can_refute_it() {
     // f6 leaves White no VCT, and loses to a quiet move.
     let (position, stop) = (renju("h8 h9 h6 i10 i6 i9"), StopFlag::new());
-    let found = engine().defences(&position, &request(1_500_000), &stop, &mut |_| {}).unwrap();
+    let found = engine().defences(&position, &nodes(1_500_000), &stop, &mut |_| {}).unwrap();
     assert!(found.no_vct.contains(point("g9")) && found.certain.is_empty(), "{found:?}");
-    let answer = engine().why_not(&position, point("f6"), request(400_000).limits, &stop).unwrap();
+    let answer = engine().why_not(&position, point("f6"), nodes(400_000).limits, &stop).unwrap();
     assert!(answer.detail.no_vct && answer.detail.proof.is_none());
 
     let race = renju("h8 a1 i8 a2 j8 a3 o1 a4 k8");
-    let found = engine().defences(&race, &request(5_000), &stop, &mut |_| {}).unwrap();
+    let found = engine().defences(&race, &nodes(5_000), &stop, &mut |_| {}).unwrap();
     assert_eq!(Vec::from_iter(found.certain.iter()), [point("a5")]);
 }
 
 #[test]
 fn mirror_images_are_equally_good_defences() {
     let position = renju("h8 a1 g8 o1 i8");
-    let found = engine().defences(&position, &request(30_000), &StopFlag::new(), &mut |_| {});
+    let found = engine().defences(&position, &nodes(30_000), &StopFlag::new(), &mut |_| {});
     let found = found.unwrap();
     let score = |at: Point| {
         found.analysis.lines.iter().find(|line| line.moves[0] == Move::Place(at)).unwrap().score
@@ -217,7 +205,7 @@ fn mirror_images_are_equally_good_defences() {
 fn balance_gives_the_lines_asked_for_most_even_first() {
     for (stones, lines) in [(Stones::One, 1), (Stones::One, 20), (Stones::Two, 5)] {
         let balance = Balance { stones, target: Score::DRAW };
-        let request = Request { lines, ..request(10_000) };
+        let request = Request { lines, ..nodes(10_000) };
         let found = engine().balance(&renju("h8 h9"), balance, &request, &StopFlag::new()).unwrap();
         assert_eq!(found.lines.len(), lines);
         assert!(found.lines.is_sorted_by_key(|line| line.score.0.abs()));

@@ -4,12 +4,10 @@ use kifune_core::{Analysis, Clock, Limits, Progress, Score, StopFlag};
 use kifune_gomoku::{Move, Point, Position, Rule, Size};
 use kifune_gomoku_engine::{Config, ConfigError, Engine, Kernel, Request, SearchError, bench};
 
+use crate::nodes;
+
 fn position(rule: Rule, moves: &str) -> Position {
     Position::from_moves(rule, Size::STANDARD, moves).unwrap()
-}
-
-fn nodes(nodes: u64) -> Request {
-    Request { limits: Limits { nodes: Some(nodes), ..Limits::default() }, ..Request::default() }
 }
 
 fn try_search(position: &Position, request: &Request) -> Result<Analysis<Move>, SearchError> {

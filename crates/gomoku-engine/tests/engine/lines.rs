@@ -3,12 +3,10 @@
 use std::collections::HashSet;
 
 use kifune_core::{Limits, Line, Progress, SearchKind, StopFlag};
-use kifune_gomoku::{Move, Point, Position, Rule, Size};
+use kifune_gomoku::{Move, Point};
 use kifune_gomoku_engine::{Config, Engine, Request};
 
-fn renju(moves: &str) -> Position {
-    Position::from_moves(Rule::Renju, Size::STANDARD, moves).unwrap()
-}
+use crate::renju;
 
 /// Every report of the search, of which the last is its result.
 fn reports(config: Config, moves: &str, lines: usize, nodes: u64) -> Vec<Vec<Line<Move>>> {
