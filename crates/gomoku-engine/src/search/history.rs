@@ -2,12 +2,13 @@
 //! network errs.
 
 use kifune_core::Score;
-use kifune_gomoku::patterns::{Board, Threat};
+use kifune_gomoku::patterns::Board;
 use kifune_gomoku::{ByColour, Point};
 
 use super::depth::Depth;
 use super::params::Params;
 use super::worker::Frame;
+use crate::tactics::faces_three;
 
 const LIMIT: i32 = 1 << 13;
 const STEP_PER_PLY: i32 = 256;
@@ -41,7 +42,8 @@ impl History {
     #[inline]
     pub(super) fn bonus(&self, board: &Board, point: Point, params: &Params) -> i32 {
         let (us, i) = (board.to_move(), point.index());
-        let cut_offs = i32::from(self.cut_offs[faces_three(board)][us][i]) * params.history_weight
+        let cut_offs = i32::from(self.cut_offs[usize::from(faces_three(board))][us][i])
+            * params.history_weight
             + i32::from(self.cut_offs[0][!us][i]) * params.history_opponent;
         cut_offs >> LIMIT.ilog2()
     }
@@ -82,14 +84,10 @@ impl History {
     }
 
     fn nudge(&mut self, board: &Board, point: Point, step: i32) {
-        let value = &mut self.cut_offs[faces_three(board)][board.to_move()][point.index()];
+        let value =
+            &mut self.cut_offs[usize::from(faces_three(board))][board.to_move()][point.index()];
         *value += (step - i32::from(*value) * step.abs() / LIMIT) as i16;
     }
-}
-
-#[inline]
-fn faces_three(board: &Board) -> usize {
-    usize::from(board.count(!board.to_move(), Threat::OpenFour) > 0)
 }
 
 /// The last move has the age 0.

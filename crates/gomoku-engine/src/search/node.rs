@@ -15,6 +15,7 @@ use super::worker::Worker;
 use crate::network::Estimate;
 use crate::prefetch::prefetch;
 use crate::tactics::defences::five_blocks;
+use crate::tactics::faces_three;
 use crate::tactics::vcf::Vcf;
 use crate::tactics::wins::quick_win;
 
@@ -109,7 +110,7 @@ impl Worker<'_> {
         if node.depth <= Depth::ZERO {
             return self.leaf(node, standing, entry);
         }
-        let is_threatened = self.board.count(them, Threat::OpenFour) > 0;
+        let is_threatened = faces_three(&self.board);
         if node.kind != Kind::Pv {
             let estimate = Estimate { score: refined(standing, entry), ..eval };
             let trend = if ply < 2 { 0 } else { eval.score.0 - self.frames[ply - 2].eval.score.0 };

@@ -134,22 +134,27 @@ fn lead(leader: &mut Worker, progress: &mut dyn FnMut(Progress<Move>)) -> Vec<Li
     let mut bests: Vec<(Point, i32)> = Vec::new();
     leader.deepen(|worker, lines| {
         progress(Progress::Iteration(&analysis(worker, lines)));
-        let (best, score) = (lines[0].moves[0], lines[0].score.0);
-        let stable = bests.iter().rev().take_while(|earlier| earlier.0 == best).count() as u32;
-        let drop = bests.iter().rev().nth(2).map_or(0, |earlier| earlier.1 - score);
-        bests.push((best, score));
-        let Estimate { fall, rise, .. } = worker.frames[0].eval;
-        let spread = (i32::from(fall) + i32::from(rise)) / 2;
-        let all_nodes = worker.root_nodes.iter().sum::<u64>().max(1);
-        let rivals = 1.0 - worker.root_nodes[best.index()] as f64 / all_nodes as f64;
-        let instability =
-            Instability { stable_iterations: stable, score_drop: drop, spread, rivals };
+        bests.push((lines[0].moves[0], lines[0].score.0));
         !job.moves_at_once
             && !worker.team.must_stop()
             && budget.is_none_or(|budget| {
+                let instability = instability(worker, &bests);
                 budget.allows_iteration(job.start.elapsed(), &worker.params, instability)
             })
     })
+}
+
+/// `bests` has each iteration's best move and score.
+fn instability(worker: &Worker, bests: &[(Point, i32)]) -> Instability {
+    let (&(best, score), earlier) = bests.split_last().expect("an iteration has ended");
+    let Estimate { fall, rise, .. } = worker.frames[0].eval;
+    let all_nodes = worker.root_nodes.iter().sum::<u64>().max(1);
+    Instability {
+        stable_iterations: earlier.iter().rev().take_while(|old| old.0 == best).count() as u32,
+        score_drop: earlier.iter().rev().nth(2).map_or(0, |old| old.1 - score),
+        spread: (i32::from(fall) + i32::from(rise)) / 2,
+        rivals: 1.0 - worker.root_nodes[best.index()] as f64 / all_nodes as f64,
+    }
 }
 
 /// The lines of the deeper search, or `ours` on a tie, headed by the other's win if that is shorter.

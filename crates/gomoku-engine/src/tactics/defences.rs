@@ -5,7 +5,7 @@ use kifune_gomoku::patterns::{Board, Class, Threat};
 use kifune_gomoku::{Point, PointSet};
 
 use super::wins::four_three_reply;
-use super::{is_foul, points_with};
+use super::{faces_three, is_foul, points_with};
 
 /// The legal moves that stop every five of the opponent, who must have one. Only caro has more
 /// than one: there, closing both ends of a row spoils it too.
@@ -30,7 +30,7 @@ pub fn five_blocks(board: &mut Board) -> ArrayVec<Point, 3> {
 /// loses. They may include forbidden points. The opponent must have no five.
 pub fn answers(board: &mut Board) -> Option<(PointSet, usize)> {
     let (us, them) = (board.to_move(), !board.to_move());
-    let (blocks, plies) = if board.count(them, Threat::OpenFour) > 0 {
+    let (blocks, plies) = if faces_three(board) {
         let threats = points_with(board, them, Threat::OpenFour);
         (threats.map(|point| spoilers(board, point, Class::Four)).reduce(|a, b| a & b)?, 4)
     } else if board.count(them, Threat::FourThree) > 0 {

@@ -16,6 +16,12 @@ pub fn is_foul(board: &mut Board, point: Point) -> bool {
     board.rule().restricts(board.to_move()) && board.is_forbidden(point)
 }
 
+/// Whether the opponent of the side to move threatens an open four, or two fours.
+#[inline]
+pub fn faces_three(board: &Board) -> bool {
+    board.count(!board.to_move(), Threat::OpenFour) > 0
+}
+
 /// The points where `colour` would make `threat`, which must be a four or a five.
 #[inline]
 fn points_with(board: &Board, colour: Colour, threat: Threat) -> impl Iterator<Item = Point> {
