@@ -10,7 +10,9 @@ from kifune.train.kinds import load_checkpoint
 from kifune.train.lines.fused import FusedSums
 from kifune.train.lines.network import LineNetwork
 from kifune.train.lines.plain import PlainSums
+from kifune.train.lines.rerank import Likeliest
 from kifune.train.lines.shape import Shape
+from kifune.train.targets import policy_loss
 
 CPU = torch.device("cpu")
 RULES = ["freestyle", "standard", "renju", "caro5", "caro6"]
@@ -21,7 +23,7 @@ def first_batch(source, size):
 
 
 SHAPES = [
-    "local=16,hidden=32,regional=0,quarters=0,spread=0",
+    "local=16,hidden=32,regional=0,quarters=0,spread=0,rerank=0",
     "mixed=16,local=16,hidden=48",
     "view=48,mixed=32",
 ]
@@ -47,7 +49,14 @@ def with_branches(batch):
 def outputs(model, batch):
     sums = PlainSums(model, batch)
     values, queries = model.heads(*sums.pool(), batch.situations)
-    return values[:, :2], sums.logits(queries)
+    logits = sums.logits(queries)
+    if model.shape.rerank:
+        likeliest = Likeliest.of(batch, sums.cell_logits)
+        gains = (likeliest.reranked(model, sums, queries.rerank) - likeliest.logits)[:, :-1]
+        logits = logits.scatter_add(
+            1, likeliest.places.clamp(min=0), gains * (likeliest.places >= 0)
+        )
+    return values[:, :2], logits
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -64,6 +73,17 @@ def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards, shape):
     for plain, fused in zip(*results, strict=True):
         assert plain.abs().max() > 0
         torch.testing.assert_close(fused, plain, rtol=1e-3, atol=1e-3 * plain.abs().max().item())
+
+
+def test_the_reported_policy_is_the_reranked_one(shards, networks):
+    model = load_checkpoint(networks / "gomoku-checkpoint.safetensors")
+    batch = first_batch(shards, 256)
+    expected = policy_loss(outputs(model, batch)[1], batch)
+    losses = model.losses(batch)
+    torch.testing.assert_close(
+        losses.policy, expected.total / losses.policy_count, rtol=1e-4, atol=0
+    )
+    assert losses.accuracy == (expected.chosen == batch.best).sum() / losses.policy_count
 
 
 def test_only_branches_teach_their_offsets(shards):

@@ -30,7 +30,7 @@ pub use opening::{
     Branch, Opening, OpeningRule, Seat, Stage, Step, StepError, StepsError, UnfitOpening,
     UnknownStep, Zone, parse_steps, write_steps,
 };
-pub use point::{Move, Point, PointSet, Size, SizeError};
+pub use point::{DIRECTIONS, Move, Point, PointSet, Size, SizeError};
 pub use position::{MoveError, Position, PositionError, Setup};
 pub use renju_opening::RenjuOpening;
 pub use rule::Rule;

@@ -3,7 +3,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 use std::str::FromStr;
 
 /// Steps along a row, a column and the two diagonals.
-pub(crate) const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
 const STRIDE: usize = Size::MAX.get();
 
@@ -189,35 +189,48 @@ impl PointSet {
 
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Point> {
-        // Jumping between the occupied words spares a hard-to-predict branch for each empty one.
-        let mut words = self.0;
-        let mut occupied = (0..WORDS).fold(0u32, |mask, i| mask | u32::from(words[i] != 0) << i);
-        std::iter::from_fn(move || {
-            if occupied == 0 {
-                return None;
-            }
-            let i = occupied.trailing_zeros() as usize % WORDS;
-            let bit = words[i].trailing_zeros() as usize;
-            words[i] &= words[i] - 1;
-            occupied ^= u32::from(words[i] == 0) << i;
-            Some(Point::from_index(i * 64 + bit))
-        })
-    }
-
-    /// Quicker than [`PointSet::iter`] on a large set.
-    #[inline(always)]
-    pub fn for_each(self, mut visit: impl FnMut(Point)) {
-        for (i, mut word) in self.0.into_iter().enumerate() {
-            while word != 0 {
-                visit(Point::from_index(i * 64 + word.trailing_zeros() as usize));
-                word &= word - 1;
-            }
-        }
+        let words = self.0;
+        let occupied = (0..WORDS).fold(0, |mask, i| mask | u32::from(words[i] != 0) << i);
+        Points { words, occupied }
     }
 
     #[inline]
     fn combine(self, other: PointSet, operation: impl Fn(u64, u64) -> u64) -> PointSet {
         PointSet(std::array::from_fn(|i| operation(self.0[i], other.0[i])))
+    }
+}
+
+struct Points {
+    words: [u64; WORDS],
+    /// Jumping between the occupied words spares a hard-to-predict branch for each empty one.
+    occupied: u32,
+}
+
+impl Iterator for Points {
+    type Item = Point;
+
+    #[inline]
+    fn next(&mut self) -> Option<Point> {
+        if self.occupied == 0 {
+            return None;
+        }
+        let i = self.occupied.trailing_zeros() as usize % WORDS;
+        let bit = self.words[i].trailing_zeros() as usize;
+        self.words[i] &= self.words[i] - 1;
+        self.occupied ^= u32::from(self.words[i] == 0) << i;
+        Some(Point::from_index(i * 64 + bit))
+    }
+
+    /// A loop for each word is quicker on a large set.
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Point) -> B>(self, mut folded: B, mut step: F) -> B {
+        for (i, mut word) in self.words.into_iter().enumerate() {
+            while word != 0 {
+                folded = step(folded, Point::from_index(i * 64 + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+        }
+        folded
     }
 }
 

@@ -145,6 +145,7 @@ impl LineStream {
         add_rows(&arrays, "slots", batch.slots)?;
         add_rows(&arrays, "situations", batch.situations)?;
         arrays.set_item("class_pairs", flat::<_, u8>(py, batch.class_pairs))?;
+        arrays.set_item("classes", flat::<_, i32>(py, batch.classes))?;
         arrays.set_item("threats", flat::<_, u8>(py, batch.threats))?;
         arrays.set_item("cell_counts", flat::<_, i64>(py, batch.cell_counts))?;
         arrays.set_item("bare_points", flat::<_, f32>(py, batch.bare_points))?;

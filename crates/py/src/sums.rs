@@ -2,9 +2,13 @@
 
 use bytemuck::Pod;
 use kifune_training::gomoku::fused::{self, Cells, Incoming, Policy};
+use kifune_training::gomoku::reranking::Rated;
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::stream::add_rows;
 
 type Flat<'py, T = f32> = Bound<'py, PyArray1<T>>;
 type Given<'py, T = f32> = PyReadonlyArray1<'py, T>;
@@ -24,22 +28,53 @@ struct CellArrays<'py>(
 #[derive(FromPyObject)]
 struct PolicyArrays<'py>(Given<'py>, Given<'py>, Given<'py>);
 
+/// The fields of [`Rated`], in order.
+#[derive(FromPyObject)]
+struct RatedArrays<'py>(
+    Given<'py>,
+    Given<'py, i32>,
+    Given<'py, u8>,
+    Given<'py, u8>,
+    Given<'py, i64>,
+    Given<'py, i64>,
+);
+
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(embed, module)?)?;
-    module.add_function(wrap_pyfunction!(embed_backward, module)?)?;
+    module.add_function(wrap_pyfunction!(bags_backward, module)?)?;
+    module.add_function(wrap_pyfunction!(likeliest, module)?)?;
     module.add_function(wrap_pyfunction!(pool, module)?)?;
     module.add_function(wrap_pyfunction!(policy_loss, module)?)?;
     module.add_function(wrap_pyfunction!(cells_backward, module)?)
 }
 
 #[pyfunction]
-fn embed<'py>(table: Given<'py>, features: Given<i64>) -> PyResult<Flat<'py>> {
-    Ok(flat(table.py(), fused::embed(rows(&table)?, rows(&features)?)))
+fn bags_backward<'py>(
+    bags: (Given<i32>, Given<i32>),
+    gradient: Given<'py>,
+    count: usize,
+) -> PyResult<Flat<'py>> {
+    let table = fused::bags_backward(rows(&bags.0)?, rows(&bags.1)?, rows(&gradient)?, count);
+    Ok(flat(gradient.py(), table))
 }
 
+/// The arrays by their names, and with their shapes.
 #[pyfunction]
-fn embed_backward<'py>(features: Given<i64>, gradient: Given<'py>) -> PyResult<Flat<'py>> {
-    Ok(flat(gradient.py(), fused::embed_backward(rows(&features)?, rows(&gradient)?)))
+fn likeliest<'py>(py: Python<'py>, rated: RatedArrays) -> PyResult<Bound<'py, PyDict>> {
+    let rated = Rated {
+        logits: rows(&rated.0)?,
+        classes: rows(&rated.1)?,
+        slots: rows(&rated.2)?,
+        threats: rows(&rated.3)?,
+        cell_counts: rows(&rated.4)?,
+        situations: rows(&rated.5)?,
+    };
+    let (found, arrays) = (rated.likeliest(), PyDict::new(py));
+    add_rows(&arrays, "places", found.places)?;
+    add_rows(&arrays, "logits", found.logits)?;
+    add_rows(&arrays, "products", found.products)?;
+    arrays.set_item("rows", flat::<_, i32>(py, found.rows))?;
+    arrays.set_item("starts", flat::<_, i32>(py, found.starts))?;
+    Ok(arrays)
 }
 
 #[pyfunction]
@@ -48,7 +83,7 @@ fn pool<'py>(py: Python<'py>, cells: CellArrays) -> PyResult<[Flat<'py>; 2]> {
     Ok([flat(py, pooled.regions), flat(py, pooled.squares)])
 }
 
-/// The loss, the chosen places, and the gradients by logits, priors, queries and line queries.
+/// The loss, the chosen places, the logits, and the gradients by logits, priors, queries and line queries.
 #[pyfunction]
 fn policy_loss<'py>(
     py: Python<'py>,
@@ -56,7 +91,7 @@ fn policy_loss<'py>(
     policy: PolicyArrays,
     priors: Given,
     batch: (Given<u8>, Given, Given<i64>, Given),
-) -> PyResult<(f32, Flat<'py, i64>, [Flat<'py>; 4])> {
+) -> PyResult<(f32, Flat<'py, i64>, Flat<'py>, [Flat<'py>; 4])> {
     let (threats, bare_points, places, shares) = &batch;
     let loss = policy.view()?.loss(
         &cells.view()?,
@@ -70,7 +105,7 @@ fn policy_loss<'py>(
         flat(py, loss.of_queries),
         flat(py, loss.of_line_queries),
     ];
-    Ok((loss.total, flat(py, loss.chosen), gradients))
+    Ok((loss.total, flat(py, loss.chosen), flat(py, loss.logits), gradients))
 }
 
 /// From the gradients by regions, squares and logits, those by the views and both kinds of gates.

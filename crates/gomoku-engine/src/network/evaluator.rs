@@ -132,7 +132,16 @@ impl<'a> Evaluator<'a> {
         delegate!(self.rate(board, points, rated));
     }
 
-    /// As [`Evaluator::rate`], but a float network's logits are not rounded.
+    /// Takes a closer look at the likeliest of `rated`, if the network can. They must include the
+    /// position's best-rated moves.
+    #[inline]
+    pub fn rerank(&mut self, board: &Board, rated: &mut [Rated]) {
+        if let Evaluator::Lines(inner) = self {
+            inner.rerank(board, rated);
+        }
+    }
+
+    /// Rated and reranked, but a float network's logits are not rounded.
     pub(super) fn logits(&mut self, board: &Board, points: PointSet) -> Vec<(Point, f64)> {
         if let Evaluator::Convolutional(inner) = self
             && !crate::IS_SLIM
@@ -141,6 +150,7 @@ impl<'a> Evaluator<'a> {
         }
         let mut rated = Vec::new();
         self.rate(board, points, &mut rated);
+        self.rerank(board, &mut rated);
         let real = |logit: i32| f64::from(logit) / f64::from(ACTIVATION_UNIT);
         rated.iter().map(|entry| (entry.point, real(entry.logit))).collect()
     }

@@ -29,7 +29,7 @@ pub use evaluator::{Estimate, Evaluator, Rated, Wdl};
 use fault::Fault;
 pub use kernel::Kernel;
 pub use layer::{ACTIVATION_UNIT, CELL_CEILING};
-pub use lines::features;
+pub use lines::{features, neighbours};
 #[cfg(test)]
 pub(crate) use mix9svq::tests::random_network as random_mix9svq;
 

@@ -31,6 +31,7 @@ pub fn file_of(format: &str, mut tensors: Vec<(String, Dtype, Vec<usize>, Vec<u8
 fn outputs(evaluator: &mut Evaluator, board: &Board) -> (Estimate, Wdl, Vec<Rated>) {
     let mut rated = Vec::new();
     evaluator.rate(board, *board.empty_points(), &mut rated);
+    evaluator.rerank(board, &mut rated);
     (evaluator.estimate(board), evaluator.wdl(board), rated)
 }
 

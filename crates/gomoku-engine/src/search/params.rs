@@ -50,16 +50,16 @@ params! {
     /// Half the width of the first window around the previous score.
     aspiration_window = 28 in 1..=30_000;
     /// The moves that a VCF search at a leaf may make.
-    vcf_budget = 28 in 0..=10_000;
+    vcf_budget = 32 in 0..=10_000;
 
     /// How far above beta an evaluation ends a node, at no depth.
-    futility_base = -40 in -200..=30_000;
+    futility_base = -58 in -200..=30_000;
     /// What each ply of depth adds to that.
-    futility_per_ply = 43 in 0..=1_000;
+    futility_per_ply = 47 in 0..=1_000;
     /// What facing an open three adds to that.
     futility_threatened = 190 in -200..=1_000;
     /// Percent of that margin that follows how far the network thinks its score may fall.
-    futility_spread = 117 in 0..=200;
+    futility_spread = 110 in 0..=200;
     /// Percent of the score's gain since the mover's last turn that is taken off the margin.
     futility_trend = 40 in 0..=200;
     /// The depth at which half of a score's lead over beta is believed.
@@ -76,11 +76,11 @@ params! {
     /// What each ply of depth adds to that, and to `desperate_limit`.
     move_limit_per_ply = 220 in 0..=2_000;
     /// Hundredths of a move that may all lose before a node is given up without a proof.
-    desperate_limit = 700 in 100..=50_000;
+    desperate_limit = 760 in 100..=50_000;
     /// The surprise past which moves are dropped, at no depth.
-    surprise_limit_base = 520 in 0..=30_000;
+    surprise_limit_base = 560 in 0..=30_000;
     /// What each ply of depth adds to that.
-    surprise_limit_per_ply = 190 in 0..=2_000;
+    surprise_limit_per_ply = 160 in 0..=2_000;
     /// Taken off that for each 100 points by which the network's score lies below alpha.
     surprise_limit_deficit = 150 in 0..=1_000;
     /// Taken off it where the score cannot rise, and nothing where it may rise as usual.
@@ -95,7 +95,7 @@ params! {
     /// Added to every reduction.
     reduction_base = -70 in -1_000..=1_000;
     /// Added at nodes that are expected to fail high.
-    reduction_cut_node = 34 in -300..=500;
+    reduction_cut_node = 58 in -300..=500;
     /// Taken off on the principal variation.
     reduction_pv = 80 in -300..=500;
     /// Added where the network's score cannot rise, and nothing where it may rise as usual.
@@ -109,12 +109,12 @@ params! {
     /// Taken off the other moves' depth when one raises alpha.
     reduction_after_best = 55 in 0..=300;
     /// Taken off a node that the hash table has no move for.
-    reduction_unknown = 40 in 0..=300;
+    reduction_unknown = 55 in 0..=300;
     /// Taken off a hash move that is expected to fail high, if other moves come close to it.
     reduction_not_singular = 80 in 0..=300;
 
     /// Added for the forced block of a four, which costs no depth either.
-    extension_block = 46 in -100..=90;
+    extension_block = 22 in -100..=90;
     /// Added for the answers to an open three.
     extension_answer = 6 in -100..=90;
     /// The most that is added to a node whose score is less sure than usual.
@@ -122,7 +122,7 @@ params! {
     /// Added for a hash move that is much better than all others.
     extension_singular = 80 in 0..=150;
     /// The least depth at which to test for that.
-    singular_depth = 750 in 300..=30_000;
+    singular_depth = 900 in 300..=30_000;
     /// How much better it must be.
     singular_margin = 35 in 0..=1_000;
 
@@ -133,21 +133,24 @@ params! {
     /// Percent added for each 100 points by which the mover leads.
     solver_lead = 30 in 0..=200;
 
+    /// Percent of a move's logit that counts. Above 100, the search trusts the policy more than its
+    /// own chances say.
+    policy_weight = 114 in 10..=400;
     /// The most that past cut-offs add to a logit.
     history_weight = 680 in 0..=2_000;
     /// The most that the opponent's cut-offs on the same point add to it.
     history_opponent = 250 in 0..=2_000;
     /// Added for a move in line with the mover's last one, if that made a three or a four.
-    follow_up_bonus = 160 in 0..=2_000;
+    follow_up_bonus = 270 in 0..=2_000;
     /// Added to the logit of the move that refuted the previous sibling.
     killer_bonus = 279 in 0..=2_000;
     /// Percent of the network's usual error after the same move that is taken off its score.
-    correction_weight = 70 in 0..=200;
+    correction_weight = 55 in 0..=200;
     /// The same for each of the two moves before that one.
     correction_earlier = 38 in 0..=200;
 
     /// On a game clock: the percentage of a move's share of time after which no iteration starts.
-    time_share = 105 in 10..=400;
+    time_share = 112 in 10..=400;
     /// Percent taken off that once the best move has long held.
     time_stability = 65 in 0..=90;
     /// Percent added for each 100 points that the score has dropped.

@@ -128,6 +128,8 @@ impl Picker {
         Shortlist::load(line, key).unwrap_or_else(|| {
             let likely = self.likely_points(worker);
             worker.evaluator.rate(&worker.board, likely, room);
+            Shortlist::select(room);
+            worker.evaluator.rerank(&worker.board, room);
             let list = Shortlist::new(room, self.threat_plies);
             list.store(line, key);
             room.clear();
@@ -153,14 +155,18 @@ impl Picker {
             };
             let listed = self.shortlist.moves().map(|entry| entry.point).collect();
             worker.evaluator.rate(&worker.board, points - listed, &mut moves);
+            if ply == 0 && self.stage == Stage::Likely {
+                worker.evaluator.rerank(&worker.board, &mut moves);
+            }
         }
         let (params, killer) = (&worker.params, worker.frames[ply].killer);
         let follow_ups = follow_ups(&worker.board);
         for entry in &mut moves {
-            entry.logit = entry.logit.clamp(i16::MIN.into(), i16::MAX.into())
-                + worker.history.bonus(&worker.board, entry.point, params)
-                + params.follow_up_bonus * i32::from(follow_ups.contains(entry.point))
-                + params.killer_bonus * i32::from(killer == Some(entry.point));
+            entry.logit =
+                entry.logit.clamp(i16::MIN.into(), i16::MAX.into()) * params.policy_weight / 100
+                    + worker.history.bonus(&worker.board, entry.point, params)
+                    + params.follow_up_bonus * i32::from(follow_ups.contains(entry.point))
+                    + params.killer_bonus * i32::from(killer == Some(entry.point));
         }
         if ply == 0 {
             self.favour_centre(worker, &mut moves);

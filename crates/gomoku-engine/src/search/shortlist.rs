@@ -26,25 +26,25 @@ pub struct Shortlist {
 }
 
 impl Shortlist {
-    /// `rated` is used up as room to work in.
-    pub fn new(rated: &mut [Rated], threat_plies: Option<usize>) -> Shortlist {
+    /// Drops what is not to be on a list.
+    pub fn select(rated: &mut Vec<Rated>) {
         let floor = rated.iter().map(|entry| entry.logit).max().unwrap_or(0) - REACH;
         let mut kept = 0;
         for i in 0..rated.len() {
-            let Rated { point, logit } = rated[i];
-            let clamped = logit.clamp(i16::MIN.into(), i16::MAX.into());
-            rated[kept].logit = clamped << POINT_BITS | point.index() as i32;
-            kept += usize::from(logit >= floor);
+            rated[kept] = rated[i];
+            kept += usize::from(rated[i].logit >= floor);
         }
         if kept > LENGTH {
-            rated[..kept].select_nth_unstable_by_key(LENGTH, |entry| -entry.logit);
+            rated[..kept].select_nth_unstable_by_key(LENGTH, |&entry| -packed(entry));
         }
-        let (count, threat_plies) = (kept.min(LENGTH), threat_plies.unwrap_or(0) as u8);
-        let mut list = Shortlist { moves: [0; LENGTH], count: count as u8, threat_plies };
-        list.moves
-            .iter_mut()
-            .zip(&rated[..count])
-            .for_each(|(packed, entry)| *packed = entry.logit);
+        rated.truncate(kept.min(LENGTH));
+    }
+
+    /// `selected` is what [`Shortlist::select`] has left.
+    pub fn new(selected: &[Rated], threat_plies: Option<usize>) -> Shortlist {
+        let (count, threat_plies) = (selected.len() as u8, threat_plies.unwrap_or(0) as u8);
+        let mut list = Shortlist { moves: [0; LENGTH], count, threat_plies };
+        list.moves.iter_mut().zip(selected).for_each(|(word, &entry)| *word = packed(entry));
         list
     }
 
@@ -85,6 +85,11 @@ impl Shortlist {
     }
 }
 
+#[inline]
+fn packed(Rated { point, logit }: Rated) -> i32 {
+    logit.clamp(i16::MIN.into(), i16::MAX.into()) << POINT_BITS | point.index() as i32
+}
+
 /// The top of a key chose the line, so that is the part to lose.
 #[inline]
 fn check(key: u64, words: &[u64]) -> u64 {
@@ -115,7 +120,8 @@ mod tests {
             expected.truncate(LENGTH);
 
             let (line, key) = (Line::default(), random.random());
-            Shortlist::new(&mut rated, Some(6)).store(&line, key);
+            Shortlist::select(&mut rated);
+            Shortlist::new(&rated, Some(6)).store(&line, key);
             let list = Shortlist::load(&line, key).unwrap();
             let mut found: Vec<Rated> = list.moves().collect();
             found.sort_by_key(rank);

@@ -11,6 +11,8 @@ use crate::{ByColour, Colour, Point, PointSet, Position, Rule, Size};
 /// Neighbour masks give each direction this many bits, with the point itself at `MAX_REACH`.
 const LANE: usize = 16;
 const MOST_CHANGES: usize = 4 * 2 * MAX_REACH;
+/// The steps along a line to the points that can share a five with a point.
+pub const AROUND: [i32; 8] = [-4, -3, -2, -1, 1, 2, 3, 4];
 
 /// What is known about an empty point. It is frozen while a stone stands there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -212,6 +214,41 @@ impl Board {
     #[inline]
     pub fn classes(&self, point: Point, colour: Colour) -> [Class; 4] {
         unpack(half(self.cells[point.index()].classes, colour))
+    }
+
+    /// The mover's four classes and then the opponent's, four bits each from the lowest.
+    #[inline(always)]
+    pub fn packed_classes(&self, point: Point) -> u32 {
+        self.cells[point.index()].classes.rotate_left(16 * self.to_move as u32)
+    }
+
+    /// For each direction, the packed classes of the points [`AROUND`] `point`, or 0 where a point
+    /// is not empty or cannot be reached.
+    #[inline(always)]
+    pub fn classes_around(&self, point: Point) -> [[u32; AROUND.len()]; 4] {
+        // Written out, so that each is compiled for its direction.
+        [
+            self.classes_along(point, 0),
+            self.classes_along(point, 1),
+            self.classes_along(point, 2),
+            self.classes_along(point, 3),
+        ]
+    }
+
+    #[inline(always)]
+    fn classes_along(&self, point: Point, direction: usize) -> [u32; AROUND.len()] {
+        let ((dx, dy), empty) = (DIRECTIONS[direction], self.empty_in_line(point, direction));
+        let mut line = [0; AROUND.len()];
+        for (classes, offset) in line.iter_mut().zip(AROUND) {
+            let found = self.cells
+                [shifted(point, (offset * Point::index_step(dx, dy)) as i8).index()]
+            .classes;
+            *classes = found & (empty >> (MAX_REACH as i32 + offset) & 1).wrapping_neg();
+        }
+        for classes in &mut line {
+            *classes = classes.rotate_left(16 * self.to_move as u32);
+        }
+        line
     }
 
     #[inline]

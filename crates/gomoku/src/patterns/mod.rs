@@ -5,6 +5,6 @@ mod line;
 mod summary;
 mod threat;
 
-pub use board::{Board, Change};
+pub use board::{AROUND, Board, Change};
 pub use line::{Class, LineId, LineShape, LineTable, Square};
 pub use threat::Threat;

@@ -6,6 +6,7 @@ pub mod fused;
 pub mod guided;
 pub mod labels;
 pub mod planes;
+pub mod reranking;
 pub mod samples;
 pub mod selfplay;
 pub mod shard;

@@ -13,6 +13,7 @@ use super::labels::{Target, Targets};
 #[derive(Clone, Copy)]
 struct Cell {
     lines: [LineId; 4],
+    classes: u32,
     slots: [u8; 5],
     threats: u8,
 }
@@ -40,6 +41,8 @@ pub struct Batch {
     /// For each cell, the places of the mover's views in `class_pairs`. The opponent's view is that
     /// number with its lowest bit flipped.
     pub lines: Vec<[i32; 4]>,
+    /// For each cell, its [packed classes](Board::packed_classes).
+    pub classes: Vec<u32>,
     /// For each cell, its region and the board's four lines through it.
     pub slots: Vec<[u8; 5]>,
     /// For each cell, the index of its threat logit.
@@ -73,6 +76,7 @@ impl Sample {
         for point in board.empty_points().iter().filter(has_stone) {
             cells.push(Cell {
                 lines: board.lines(point),
+                classes: board.packed_classes(point),
                 slots: features::slots(size, point),
                 threats: features::threat_pair(board, point) as u8,
             });
@@ -102,6 +106,7 @@ impl Batch {
         let mut batch = Batch {
             class_pairs: vec![CLASS_PAIRS as u8; 2],
             lines: Vec::with_capacity(cells),
+            classes: Vec::with_capacity(cells),
             slots: Vec::with_capacity(cells),
             threats: Vec::with_capacity(cells),
             ..Batch::default()
@@ -136,6 +141,7 @@ impl Batch {
             self.lines.push(views);
         }
         self.lines.push([0; 4]);
+        self.classes.extend(sample.cells.iter().map(|cell| cell.classes).chain([0]));
         self.slots.extend(sample.cells.iter().map(|cell| cell.slots).chain([[0; 5]]));
         self.threats.extend(sample.cells.iter().map(|cell| cell.threats).chain([0]));
     }

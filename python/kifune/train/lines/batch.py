@@ -18,6 +18,7 @@ class LineBatch(Targets):
     features: Tensor
     class_pairs: Tensor
     lines: Tensor
+    classes: Tensor
     slots: Tensor
     threats: Tensor
     cell_counts: Tensor

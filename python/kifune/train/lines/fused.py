@@ -8,12 +8,13 @@ from typing import Any, cast
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from kifune import _native
 
 from ..targets import PolicyLoss
 from .batch import LineBatch
-from .model import GENERATOR_WIDTH, REGIONS, Model, Queries
+from .model import REGIONS, Model, Queries
 
 
 @dataclass
@@ -28,9 +29,18 @@ class _Shared:
 
 
 class FusedSums:
+    cell_logits: Tensor
+
     def __init__(self, model: Model, batch: LineBatch) -> None:
-        self._lines = model.lines(_Embed.apply(model.line_features, batch.features))
+        self._lines = model.lines(self.embed(model.line_features, batch.features))
         self._shared = _Shared(batch)
+
+    def embed(self, table: Tensor, features: Tensor) -> Tensor:
+        starts = torch.arange(0, features.numel(), features.shape[1], dtype=torch.int32)
+        return self.bags(table, features.flatten().int(), starts)
+
+    def bags(self, table: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
+        return cast(Tensor, _Bags.apply(table, rows, starts))
 
     def pool(self) -> tuple[Tensor, Tensor]:
         lines = self._lines
@@ -39,20 +49,21 @@ class FusedSums:
 
     def policy_loss(self, queries: Queries) -> PolicyLoss:
         """The queries must have been made from `pool`'s sums."""
-        found = _PolicyLoss.apply(queries.cells, queries.lines, queries.priors, self._shared)
-        return PolicyLoss(*found)
+        asked = queries.cells, queries.lines, queries.priors
+        total, chosen, self.cell_logits = _PolicyLoss.apply(*asked, self._shared)
+        return PolicyLoss(total, chosen)
 
 
-class _Embed(torch.autograd.Function):
+class _Bags(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, table: Tensor, features: Tensor) -> Tensor:
-        ctx.save_for_backward(features)
-        return torch.from_numpy(_native.embed(*_flat(table, features))).view(-1, GENERATOR_WIDTH)
+    def forward(ctx: Any, table: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
+        ctx.bags, ctx.shape = flat(rows, starts), table.shape
+        return functional.embedding_bag(rows, table.detach(), starts, mode="sum")
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        of_table = _native.embed_backward(*_flat(*ctx.saved_tensors, *gradients))
-        return torch.from_numpy(of_table).view(-1, GENERATOR_WIDTH), None
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        of_table = _native.bags_backward(ctx.bags, flat(*gradients)[0], ctx.shape[0])
+        return torch.from_numpy(of_table).view(ctx.shape), None, None
 
 
 class _Pool(torch.autograd.Function):
@@ -62,7 +73,7 @@ class _Pool(torch.autograd.Function):
     ) -> tuple[Tensor, Tensor]:
         batch, count = shared.batch, len(shared.batch.cell_counts)
         layout = batch.class_pairs, batch.lines, batch.slots, batch.cell_counts
-        shared.cells, shared.receive = _flat(views, send, *layout), receive
+        shared.cells, shared.receive = flat(views, send, *layout), receive
         ctx.shared, ctx.shapes = shared, [views.shape, send.shape, receive.shape]
         regions, squares = map(torch.from_numpy, _native.pool(shared.cells))
         return regions.view(count, REGIONS, -1), squares.view(count, len(squares) // count)
@@ -70,7 +81,7 @@ class _Pool(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         shared = ctx.shared
-        incoming = _flat(*gradients, shared.of_logits)
+        incoming = flat(*gradients, shared.of_logits)
         return *_shaped(_native.cells_backward(shared.cells, shared.policy, incoming), ctx), None
 
 
@@ -78,14 +89,16 @@ class _PolicyLoss(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any, cells: Tensor, lines: Tensor, priors: Tensor, shared: _Shared
-    ) -> tuple[Tensor, Tensor]:
-        batch, shared.policy = shared.batch, _flat(shared.receive, cells, lines)
-        targets = _flat(batch.threats, batch.bare_points, batch.policy_places, batch.policy_shares)
-        total, chosen, (ctx.of_logits, *ctx.gradients) = _native.policy_loss(
-            shared.cells, shared.policy, _flat(priors)[0], targets
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        batch, shared.policy = shared.batch, flat(shared.receive, cells, lines)
+        targets = flat(batch.threats, batch.bare_points, batch.policy_places, batch.policy_shares)
+        total, chosen, logits, (ctx.of_logits, *ctx.gradients) = _native.policy_loss(
+            shared.cells, shared.policy, flat(priors)[0], targets
         )
         ctx.shared, ctx.shapes = shared, [priors.shape, cells.shape, lines.shape]
-        return torch.tensor(total), torch.from_numpy(chosen)
+        found = torch.from_numpy(chosen), torch.from_numpy(logits)
+        ctx.mark_non_differentiable(*found)
+        return torch.tensor(total), *found
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
@@ -94,8 +107,8 @@ class _PolicyLoss(torch.autograd.Function):
         return cells, lines, priors, None
 
 
-def _flat(*tensors: Tensor) -> tuple[Any, ...]:
-    return tuple(tensor.detach().reshape(-1).numpy() for tensor in tensors)
+def flat(*tensors: Tensor) -> tuple[Any, ...]:
+    return tuple(tensor.detach().reshape(-1).cpu().numpy() for tensor in tensors)
 
 
 def _shaped(arrays: list[Any], ctx: Any) -> list[Tensor]:

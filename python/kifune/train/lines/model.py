@@ -12,6 +12,12 @@ LINE_FEATURES = 284
 """256 codes for one side of a line, 11 classes for each colour, and 6 roles."""
 SITUATIONS = 134
 """128 sets of threats on the board, and 6 roles."""
+GRADES = 8
+"""Of a point's class along a line, and of its strength across it."""
+DISTANCES = 4
+RESTRICTIONS = 3
+MOVE_FEATURES = 47
+"""15 threats for each colour, and 17 steps of the gap to the best logit."""
 CLASSES = 11
 GENERATOR_WIDTH = 64
 PAIR = 2 * BLOCK
@@ -48,6 +54,8 @@ class Queries:
     lines: Tensor
     """`[samples, mixed banks, 2, PAIR]`: of what a cell takes times the cell, and of that alone."""
     priors: Tensor
+    rerank: Tensor
+    """`[samples, 2 * PAIR]`: what each move's sum starts from, and what it is multiplied by."""
 
 
 class Model(nn.Module):
@@ -74,6 +82,12 @@ class Model(nn.Module):
             self.send = nn.Parameter(_gate_prior(gates[0], BLOCK))
             self.receive = nn.Parameter(_gate_prior(gates[0], PAIR))
             self.line_query = _quiet(shape.hidden, 4 * shape.mixed)
+        if shape.rerank:
+            self.along = nn.Parameter(0.1 * _table_prior(2 * GRADES, GRADES, DISTANCES))
+            across = 0.3 * _table_prior(GRADES, GRADES)
+            self.across = nn.Parameter(across.repeat(RESTRICTIONS, 1))
+            self.move_features = nn.Parameter(0.3 * torch.randn(MOVE_FEATURES, PAIR))
+            self.rerank_query = _quiet(shape.hidden, 2 * PAIR)
         with torch.no_grad():
             # A rule that the data lacks then plays like the rules that it has.
             self.line_features[-6:] = 0
@@ -121,7 +135,8 @@ class Model(nn.Module):
         lines = lines.view(len(second), self.shape.mixed // BLOCK, 2, PAIR)
         # The engine's product of a cell and a query comes out halved.
         lines = lines * lines.new_tensor([[0.5], [1]])
-        return self.value(second), Queries(cells, lines, self.threat_logits)
+        rerank = self.rerank_query(second) if self.shape.rerank else second[:, :0]
+        return self.value(second), Queries(cells, lines, self.threat_logits, rerank)
 
     @torch.no_grad()
     def inherit(self, old: "Model") -> None:
@@ -163,6 +178,13 @@ def _gate_prior(banks: int, channels: int) -> Tensor:
     """Gates start as a part for each colour's class, so that rare pairs begin like common ones."""
     ours, theirs = (0.25 * torch.randn(2, banks, CLASSES, channels)).unbind()
     return (ours[:, :, None] + theirs[:, None, :]).flatten(1, 2).clamp(-1, 1)
+
+
+def _table_prior(*sizes: int) -> Tensor:
+    """Rows start as a part for each of their indices, for the same reason."""
+    indices = torch.cartesian_prod(*map(torch.arange, sizes)).unbind(1)
+    parts = [torch.randn(size, PAIR)[index] for size, index in zip(sizes, indices, strict=True)]
+    return torch.stack(parts).sum(0)
 
 
 def _threat_prior() -> Tensor:

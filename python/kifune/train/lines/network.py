@@ -17,6 +17,7 @@ from .batch import LineBatch, read
 from .fused import FusedSums
 from .model import BRANCH_SHARE, POOL_SCALE, SEND_UNIT, SQUARE_SCALE, Model
 from .plain import PlainSums
+from .rerank import rerank
 from .shape import Shape
 
 NETWORK_FORMAT = "kifune-gomoku-network"
@@ -25,6 +26,8 @@ POLICY_WEIGHT = 0.2
 SPREAD_WEIGHT = 0.1
 SPREAD_QUANTILE = 0.9
 LARGEST_ADVANTAGE = 5
+NEIGHBOUR_LIMIT = 7.9
+"""The engine's 16 bits hold a neighbour's rows up to 8."""
 USUAL_SIZE = 15
 
 
@@ -85,7 +88,10 @@ class LineNetwork(Model, Network[LineBatch]):
         # Only a branch has a value but no result.
         branches = batch.value_weights * (1 - batch.result_weights)
         values, queries = self.heads(*sums.pool(), batch.situations, branches[:, None])
-        losses = measure(values[:, :2], sums.policy_loss(queries), batch, POLICY_WEIGHT)
+        moves = sums.policy_loss(queries)
+        if self.shape.rerank:
+            moves = rerank(moves, self, sums, queries.rerank, batch)
+        losses = measure(values[:, :2], moves, batch, POLICY_WEIGHT)
         if not self.shape.spread:
             return losses
         return replace(losses, total=losses.total + SPREAD_WEIGHT * _spread_loss(values, batch))
@@ -102,6 +108,8 @@ class LineNetwork(Model, Network[LineBatch]):
         if self.shape.mixed:
             self.send.clamp_(-1, 1)
             self.receive.clamp_(-WEIGHT_LIMIT, WEIGHT_LIMIT)
+        for table in (self.along, self.across) if self.shape.rerank else ():
+            table.clamp_(-NEIGHBOUR_LIMIT, NEIGHBOUR_LIMIT)
 
 
 def _spread_loss(values: Tensor, batch: LineBatch) -> Tensor:

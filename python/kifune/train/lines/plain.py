@@ -12,8 +12,11 @@ PADDING_LOGIT = -1e4
 
 
 class PlainSums:
+    cell_logits: Tensor
+    """The logit of each cell, once the policy has been asked."""
+
     def __init__(self, model: Model, batch: LineBatch) -> None:
-        lines = model.lines(functional.embedding(batch.features, model.line_features).sum(1))
+        lines = model.lines(self.embed(model.line_features, batch.features))
         views = lines.views.transpose(0, 1)
         sides = [views[batch.lines ^ side].sum(1) for side in (0, 1)]
         # [cells, banks, PAIR]
@@ -30,6 +33,14 @@ class PlainSums:
         sent = lines.send.transpose(0, 1)[pairs] * self._cells[:, None, : self._mixed]
         sums = sent.new_zeros(self._count * slots, self._mixed, PAIR)
         self._sums = sums.index_add(0, self._lines.flatten(), sent.flatten(0, 1))
+
+    def embed(self, table: Tensor, features: Tensor) -> Tensor:
+        """For each row of `features`, the sum of those rows of `table`."""
+        return functional.embedding(features, table).sum(1)
+
+    def bags(self, table: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
+        """The sums of the `rows` of `table` from each start up to the next."""
+        return functional.embedding_bag(rows, table, starts, mode="sum")
 
     def pool(self) -> tuple[Tensor, Tensor]:
         """The sum of each region's cells, and the sum of the lines' squares."""
@@ -50,6 +61,7 @@ class PlainSums:
         # Bare points share the last cell.
         ends = batch.cell_counts.cumsum(0)
         logits = logits.index_add(0, ends - 1, (batch.bare_points + 1e-12).log())
+        self.cell_logits = logits.detach()
         places = torch.arange(int(batch.cell_counts.max()), device=logits.device)
         is_cell = places < batch.cell_counts[:, None]
         return logits.new_full(is_cell.shape, PADDING_LOGIT).masked_scatter(is_cell, logits)

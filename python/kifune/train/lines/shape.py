@@ -26,14 +26,16 @@ class Shape:
     """1 if the trunk also reads the four overlapping squares of four regions, else 0."""
     spread: int = 1
     """1 if it also says how far a search may end from its score, else 0."""
+    rerank: int = 1
+    """1 if it reranks the likeliest moves by what lies along their lines, else 0."""
 
     def __post_init__(self) -> None:
         limits = {"view": (16, 64), "mixed": (0, self.view), "local": (16, 64), "hidden": (16, 128)}
         for name, (least, most) in limits.items():
             if getattr(self, name) not in range(least, most + 1, BLOCK):
                 raise ValueError(f"{name} must be a multiple of {BLOCK} from {least} to {most}")
-        if {self.regional, self.quarters, self.spread} - {0, 1}:
-            raise ValueError("regional, quarters and spread must be 0 or 1")
+        if {self.regional, self.quarters, self.spread, self.rerank} - {0, 1}:
+            raise ValueError("regional, quarters, spread and rerank must be 0 or 1")
 
     @classmethod
     def of(cls, tensors: Mapping[str, Tensor]) -> Self:
@@ -45,6 +47,7 @@ class Shape:
             regional=int("region_query.bias" in tensors),
             quarters=int("quarter_offsets" in tensors),
             spread=int(len(tensors["value.bias"]) > 2),
+            rerank=int("move_features" in tensors),
         )
 
     def changed(self, text: str) -> Self:

@@ -62,6 +62,11 @@ impl<A: Arithmetic> Both<A> {
     }
 
     #[inline(always)]
+    pub fn rectified(self) -> Self {
+        Both(self.0, self.0.clip(self.1, i16::MAX))
+    }
+
+    #[inline(always)]
     pub fn dot(self, other: Self) -> i32 {
         self.0.dot(self.1, other.1)
     }

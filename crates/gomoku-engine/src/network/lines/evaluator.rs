@@ -81,6 +81,12 @@ impl<'a> Evaluator<'a> {
         });
     }
 
+    pub fn rerank(&mut self, board: &Board, rated: &mut [Rated]) {
+        let Some(reranking) = &self.weights.reranking else { return };
+        let (kernel, heads) = (self.kernel, self.heads(board));
+        with_arithmetic!(kernel, math => reranking.apply(math, heads, board, rated));
+    }
+
     #[inline]
     fn heads(&mut self, board: &Board) -> &Heads {
         if self.current != board.ply() || !self.frames[self.current].has_heads {

@@ -92,6 +92,13 @@ pub fn region(size: Size, point: Point) -> usize {
     3 * third(point.y()) + third(point.x())
 }
 
+/// Which of [`RESTRICTIONS`](super::neighbours::RESTRICTIONS) holds in a [`situation`].
+#[inline]
+pub fn restriction([_, mover]: [usize; 2]) -> usize {
+    let is = |colour| usize::from(mover == THREAT_SETS + role(Rule::Renju, colour));
+    is(Colour::Black) + 2 * is(Colour::White)
+}
+
 #[inline]
 fn role(rule: Rule, colour: Colour) -> usize {
     match (rule, colour) {

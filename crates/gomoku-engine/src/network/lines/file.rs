@@ -4,8 +4,9 @@ use kifune_files::tensors::{Dtype, Fault, Tensors};
 use kifune_gomoku::patterns::Threat;
 
 use super::features::{CLASS_PAIRS, LINE_FEATURES, SITUATIONS};
+use super::neighbours::{ACROSS_ROWS, ALONG_ROWS, MOVE_FEATURES, RESTRICTIONS};
 use super::shape::Shape;
-use super::{Gates, Mixing, Model, Weights};
+use super::{Gates, Mixing, Model, Reranking, Weights};
 use crate::network::layer::{Block, Layer, Pair};
 
 pub const FORMAT: &str = "kifune-gomoku-network";
@@ -39,6 +40,7 @@ impl Model {
             region_query: optional("region_query", local, 2 * banks)?,
             mixing: (mixed > 0).then(|| mixing(file, shape)).transpose()?,
             threat_logits: numbers(file, "threat_logits", &[Threat::COUNT * Threat::COUNT])?,
+            reranking: file.rows("move_features").map(|_| reranking(file, hidden)).transpose()?,
         };
         Ok(Model { weights, tables: Default::default() })
     }
@@ -57,6 +59,19 @@ fn shape(file: &Tensors) -> Shape {
         quarters: file.rows("quarter_offsets").map_or(0, |_| local),
         hidden: blocks("first.bias", Shape::LARGEST.hidden),
     }
+}
+
+fn reranking(file: &Tensors, hidden: usize) -> Result<Reranking, Fault> {
+    let table = |name, rows| {
+        let blocks = blocks(file, name, &[rows, 32]);
+        blocks.map(|blocks| blocks.as_chunks().0.iter().copied().map(Pair).collect())
+    };
+    let tables = [
+        table("along", ALONG_ROWS)?,
+        table("across", RESTRICTIONS * ACROSS_ROWS)?,
+        table("move_features", MOVE_FEATURES)?,
+    ];
+    Ok(Reranking::new(tables, layer(file, "rerank_query", hidden, 64)?))
 }
 
 fn mixing(file: &Tensors, Shape { mixed, hidden, .. }: Shape) -> Result<Mixing, Fault> {

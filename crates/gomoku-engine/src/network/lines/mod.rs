@@ -5,7 +5,9 @@ mod evaluator;
 pub mod features;
 mod file;
 mod forward;
+pub mod neighbours;
 mod policy;
+mod rerank;
 mod shape;
 mod sums;
 #[cfg(test)]
@@ -20,6 +22,7 @@ use super::kernel::{Kernel, with_arithmetic};
 use super::layer::{Block, Layer, Pair};
 pub use evaluator::Evaluator;
 pub use file::FORMAT;
+use rerank::Reranking;
 use shape::Shape;
 
 struct Weights {
@@ -44,6 +47,7 @@ struct Weights {
     mixing: Option<Mixing>,
     /// By the mover's threat on the point, then the opponent's.
     threat_logits: Vec<i16>,
+    reranking: Option<Reranking>,
 }
 
 struct Mixing {

@@ -62,7 +62,7 @@ impl Queries {
     ) {
         let (us, first) = (board.to_move() as usize, rated.len());
         rated.reserve(Point::SLOTS);
-        points.for_each(|point| {
+        points.iter().for_each(|point| {
             let logit = weights.threat_logits[features::threat_pair(board, point)].into();
             rated.push(Rated { point, logit });
         });

@@ -4,6 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::features::{CLASS_PAIRS, LINE_FEATURES, SITUATIONS};
+use super::neighbours::{ACROSS_ROWS, ALONG_ROWS, MOVE_FEATURES, RESTRICTIONS};
 use crate::network::tests::file_of;
 use crate::network::{Kernel, Kind, Network};
 use crate::plain::sharp_position;
@@ -16,6 +17,9 @@ pub fn random_network() -> Network {
         ("situations".to_owned(), vec![SITUATIONS, 48], 80),
         ("quarter_offsets".to_owned(), vec![48], 80),
         ("threat_logits".to_owned(), vec![225], 500),
+        ("along".to_owned(), vec![ALONG_ROWS, 32], 80),
+        ("across".to_owned(), vec![RESTRICTIONS * ACROSS_ROWS, 32], 200),
+        ("move_features".to_owned(), vec![MOVE_FEATURES, 32], 80),
         ("send".to_owned(), vec![2, CLASS_PAIRS, 16], 8),
         ("receive".to_owned(), vec![2, CLASS_PAIRS, 32], 2_000),
     ];
@@ -29,6 +33,7 @@ pub fn random_network() -> Network {
         ("query", 96, 48),
         ("region_query", 96, 48),
         ("line_query", 128, 48),
+        ("rerank_query", 64, 48),
     ] {
         tensors.push((format!("{name}.weight"), vec![outputs, inputs], 30_000 / inputs as i32));
         tensors.push((format!("{name}.bias"), vec![outputs], 100_000));

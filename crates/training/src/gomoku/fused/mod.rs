@@ -2,14 +2,14 @@
 //! `kifune.train.lines.plain` has the PyTorch twin, and `docs/network.md` the arithmetic.
 
 mod backward;
+mod bags;
 mod cells;
-mod embedding;
 mod policy;
 mod wide;
 
 pub use backward::{Gradients, Incoming};
+pub use bags::bags_backward;
 pub use cells::{Cells, Pooled};
-pub use embedding::{embed, embed_backward};
 pub use policy::{Policy, PolicyLoss};
 
 /// One bank of a line as one colour sees it.

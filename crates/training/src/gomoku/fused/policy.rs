@@ -25,6 +25,8 @@ pub struct PolicyLoss {
     pub total: f32,
     /// The place of each sample's highest logit.
     pub chosen: Vec<i64>,
+    /// By cell. A sample without a target has only zeros.
+    pub logits: Vec<f32>,
     pub of_logits: Vec<f32>,
     pub of_priors: Vec<f32>,
     pub of_queries: Vec<Pair>,
@@ -45,6 +47,7 @@ impl Policy<'_> {
         let mut loss = PolicyLoss {
             total: 0.0,
             chosen: Vec::new(),
+            logits: vec![0.0; threats.len()],
             of_logits: threats.iter().map(|&threat| priors[usize::from(threat)]).collect(),
             of_priors: vec![0.0; priors.len()],
             of_queries: vec![ZERO; self.queries.len()],
@@ -64,6 +67,7 @@ impl Policy<'_> {
                     cells.fill(simd, state, bank, range.clone());
                     self.add_logits(simd, cells, (sample, bank, range.clone()), state, taken, logits);
                 }
+                loss.logits[range.clone()].copy_from_slice(logits);
                 let (entropy, chosen) = cross_entropy(logits, &places[sample], &shares[sample]);
                 loss.total += entropy;
                 loss.chosen.push(chosen as i64);
