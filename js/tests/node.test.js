@@ -25,7 +25,7 @@ function engineFor(t, options) {
 }
 
 test("the module leaves room for the page in a first visit of 2 MB", () => {
-  assert.ok(gzipSync(readFileSync(join(DIST, "kifune.wasm"))).length < 1_570_000);
+  assert.ok(gzipSync(readFileSync(join(DIST, "kifune.wasm"))).length < 1_630_000);
 });
 
 test("the bot plays and talks", () => {

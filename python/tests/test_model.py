@@ -86,6 +86,15 @@ def test_the_reported_policy_is_the_reranked_one(shards, networks):
     assert losses.accuracy == (expected.chosen == batch.best).sum() / losses.policy_count
 
 
+@pytest.mark.parametrize("sums", [PlainSums, FusedSums])
+def test_a_batch_with_no_move_to_rerank_still_teaches_the_value(tmp_path, sums):
+    write_position(tmp_path / "empty.shard", "freestyle", 15, ["h8"])
+    model, batch = opinionated(SHAPES[1]), first_batch(tmp_path, 1)
+    model.losses_by(sums(model, batch), batch).total.backward()
+    assert model.value.bias.grad.any()
+    assert not model.along.grad.any()
+
+
 def test_only_branches_teach_their_offsets(shards):
     model, games = opinionated(SHAPES[0]), first_batch(shards, 16)
     unfinished = replace(with_branches(games), value_weights=with_branches(games).result_weights)

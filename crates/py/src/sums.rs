@@ -1,7 +1,7 @@
 //! The trainer's fused kernels. Arrays come and go flat; the caller knows their shapes.
 
 use bytemuck::Pod;
-use kifune_training::gomoku::fused::{self, Cells, Incoming, Policy};
+use kifune_training::gomoku::fused::{self, Cells, Incoming, Policy, View};
 use kifune_training::gomoku::reranking::Rated;
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
@@ -47,13 +47,15 @@ pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cells_backward, module)?)
 }
 
+/// `shape` is the table's, in numbers.
 #[pyfunction]
 fn bags_backward<'py>(
     bags: (Given<i32>, Given<i32>),
     gradient: Given<'py>,
-    count: usize,
+    shape: (usize, usize),
 ) -> PyResult<Flat<'py>> {
-    let table = fused::bags_backward(rows(&bags.0)?, rows(&bags.1)?, rows(&gradient)?, count);
+    let shape = (shape.0, shape.1 * size_of::<f32>() / size_of::<View>());
+    let table = fused::bags_backward(rows(&bags.0)?, rows(&bags.1)?, rows(&gradient)?, shape);
     Ok(flat(gradient.py(), table))
 }
 
@@ -83,7 +85,7 @@ fn pool<'py>(py: Python<'py>, cells: CellArrays) -> PyResult<[Flat<'py>; 2]> {
     Ok([flat(py, pooled.regions), flat(py, pooled.squares)])
 }
 
-/// The loss, the chosen places, the logits, and the gradients by logits, priors, queries and line queries.
+/// The loss, the chosen places, the logits, and the gradients by logits, priors and both queries.
 #[pyfunction]
 fn policy_loss<'py>(
     py: Python<'py>,

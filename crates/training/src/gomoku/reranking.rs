@@ -48,7 +48,7 @@ impl Rated<'_> {
         let mut grid = [0; STRIDE * STRIDE / 2];
         let mut end = 0;
         for (&count, situation) in self.cell_counts.iter().zip(self.situations) {
-            // The last cell stands for many points, and none of them has neighbours that count.
+            // The last cell stands for many points, each with other neighbours, so it is left out.
             let cells = end..end + count as usize - 1;
             end += count as usize;
             let restriction = features::restriction(situation.map(|feature| feature as usize));

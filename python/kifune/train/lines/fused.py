@@ -57,12 +57,12 @@ class FusedSums:
 class _Bags(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, table: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
-        ctx.bags, ctx.shape = flat(rows, starts), table.shape
+        ctx.bags, ctx.shape = flat(rows, starts), tuple(table.shape)
         return functional.embedding_bag(rows, table.detach(), starts, mode="sum")
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
-        of_table = _native.bags_backward(ctx.bags, flat(*gradients)[0], ctx.shape[0])
+        of_table = _native.bags_backward(ctx.bags, flat(*gradients)[0], ctx.shape)
         return torch.from_numpy(of_table).view(ctx.shape), None, None
 
 

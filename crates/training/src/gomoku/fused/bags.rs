@@ -5,9 +5,13 @@ use fearless_simd::{Level, dispatch};
 use super::View;
 
 /// Sum number `i` was of the `rows` from `starts[i]` up to the next start. The table has `count`
-/// rows, which are as wide as each sum's part of `gradient`.
-pub fn bags_backward(rows: &[i32], starts: &[i32], gradient: &[View], count: usize) -> Vec<View> {
-    let width = gradient.len() / starts.len().max(1);
+/// rows of `width` blocks, and `gradient` has one such row for each sum.
+pub fn bags_backward(
+    rows: &[i32],
+    starts: &[i32],
+    gradient: &[View],
+    (count, width): (usize, usize),
+) -> Vec<View> {
     let mut table = vec![[0.0; 16]; count * width];
     let ends = starts.iter().skip(1).map(|&end| end as usize).chain([rows.len()]);
     dispatch!(Level::new(), _ => {
