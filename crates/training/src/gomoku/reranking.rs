@@ -53,9 +53,9 @@ impl Rated<'_> {
             end += count as usize;
             let restriction = features::restriction(situation.map(|feature| feature as usize));
             let logits = &self.logits[cells.start..end];
-            let whole = |logit: f32| (logit * ACTIVATION_UNIT as f32) as i32;
             let best = logits[..cells.len()].iter().copied().fold(PADDING.1, f32::max);
-            let floor = neighbours::floor(logits[..cells.len()].iter().copied().map(whole));
+            let wholes = logits[..cells.len()].iter().copied().map(whole);
+            let (highest, floor) = (wholes.clone().max().unwrap_or(0), neighbours::floor(wholes));
 
             cells.clone().for_each(|cell| grid[self.square(cell)] = self.classes[cell]);
             let (mut places, mut kept) = ([PADDING.0; MOST_MOVES], [PADDING.1; MOST_MOVES + 1]);
@@ -68,10 +68,8 @@ impl Rated<'_> {
                 (places[moves], kept[moves]) = (place as i64, logit - best);
                 moves += 1;
                 let cell = cells.start + place;
-                let own = neighbours::move_features(
-                    self.threats[cell].into(),
-                    whole(best) - whole(logit),
-                );
+                let own =
+                    neighbours::move_features(self.threats[cell].into(), highest - whole(logit));
                 found.starts.push(found.rows.len() as i32);
                 found.rows.extend(own.map(|feature| feature as i32));
                 found.add_rows(self.rows(cell, &grid), restriction, &mut numbers);
@@ -120,4 +118,9 @@ impl Likeliest {
         }
         self.rows.extend(&kept[..count]);
     }
+}
+
+/// In activation units. A fit that diverges has logits of any size, and must go on to report that.
+fn whole(logit: f32) -> i32 {
+    ((logit * ACTIVATION_UNIT as f32) as i32).clamp(i32::MIN / 4, i32::MAX / 4)
 }
