@@ -8,6 +8,7 @@ from kifune.train.data import Sources
 from kifune.train.fit import Fitter, validate
 from kifune.train.kinds import load_checkpoint
 from kifune.train.lines.network import LineNetwork
+from kifune.train.lines.shape import Shape
 
 
 @pytest.fixture
@@ -101,7 +102,8 @@ def test_game_files_are_learnt_from_and_their_faults_named(fit, tmp_path):
 def test_validation_weighs_each_position_alike(shards, monkeypatch, tmp_path):
     # An unfinished game has no value target, and a proven loss no policy target.
     (tmp_path / "games.txt").write_text("h8 i9 f6 g7 j7 k10\nh8 h9 g7 j10 f9\n")
-    model, cpu = LineNetwork(), torch.device("cpu")
+    # Reranked mirror images tie only up to rounding, which depends on the size of the batch.
+    model, cpu = LineNetwork(Shape(rerank=0)), torch.device("cpu")
     positions = model.read(Sources([shards / "renju.shard", tmp_path])).training
     batch = next(positions.batches(len(positions), cpu, seed=0))
     losses = model.losses(batch)

@@ -77,6 +77,8 @@ def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards, shape):
 
 def test_the_reported_policy_is_the_reranked_one(shards, networks):
     model = load_checkpoint(networks / "gomoku-checkpoint.safetensors")
+    # The offsets are all that differs between a fit's view of a position and the engine's.
+    model.branch_offsets.data.zero_()
     batch = first_batch(shards, 256)
     expected = policy_loss(outputs(model, batch)[1], batch)
     losses = model.losses(batch)
@@ -181,6 +183,12 @@ def test_the_embedded_network_is_the_checkpoints_export(kifune, networks, tmp_pa
     model = load_checkpoint(networks / "gomoku-checkpoint.safetensors")
     model.export().write(tmp_path / "export")
     assert kifune("eval", "h8", "--net", tmp_path / "export") == kifune("eval", "h8")
+
+
+def test_the_exported_layers_round_to_the_nearest_step():
+    model = LineNetwork()
+    model.line_view.bias.data[:2] = torch.tensor([0.4, 0.6]) / 256
+    assert (model.export().tensors["line_view.bias"][:2] // 4096).tolist() == [0, 1]
 
 
 def test_a_weight_too_large_to_quantise_is_refused(tmp_path):

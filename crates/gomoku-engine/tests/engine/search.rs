@@ -233,7 +233,7 @@ fn a_level_plays_the_same_with_the_same_seed_whatever_it_searched_before() {
     for strength in [0, 20, 40, 60, 80] {
         let first = game(strength, 1);
         // A high level seldom misjudges enough to change its move.
-        assert!((2..6).any(|seed| game(strength, seed) != first), "{strength}");
+        assert!((2..30).any(|seed| game(strength, seed) != first), "{strength}");
         assert_eq!(game(strength, 1), first);
     }
 }

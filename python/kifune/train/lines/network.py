@@ -72,6 +72,10 @@ class LineNetwork(Model, Network[LineBatch]):
         if self.shape.mixed:
             tensors["send"] *= SEND_UNIT / ACTIVATION_UNIT
             tensors["receive"] *= WEIGHT_UNIT / ACTIVATION_UNIT
+        # The engine's layers round down, and that error would add up over the board's cells.
+        for name in tensors:
+            if name.endswith(".bias"):
+                tensors[name] += 0.5 / ACTIVATION_UNIT
         quantised = {name: quantise(name, tensor) for name, tensor in tensors.items()}
         return Contents(NETWORK_FORMAT, self.VERSION, quantised)
 

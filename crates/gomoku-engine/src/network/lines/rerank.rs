@@ -13,7 +13,7 @@ use crate::network::Rated;
 use crate::network::kernel::Arithmetic;
 use crate::network::layer::{ACTIVATION_UNIT, Layer, Pair};
 
-/// Between them, these bring the high half of a product to activation units.
+/// Between them, these bring a product from `mul_high` to activation units.
 const ALONG_SCALE: i16 = 8;
 const ACROSS_SCALE: i16 = 16;
 
