@@ -49,9 +49,10 @@ def with_branches(batch):
 def outputs(model, batch):
     sums = PlainSums(model, batch)
     values, queries = model.heads(*sums.pool(), batch.situations)
-    logits = sums.logits(queries)
+    cell_logits = sums.logits(queries)
+    logits = sums.by_sample(cell_logits)
     if model.shape.rerank:
-        likeliest = Likeliest.of(batch, sums.cell_logits)
+        likeliest = Likeliest.of(batch, cell_logits)
         gains = (likeliest.reranked(model, sums, queries.rerank) - likeliest.logits)[:, :-1]
         logits = logits.scatter_add(
             1, likeliest.places.clamp(min=0), gains * (likeliest.places >= 0)

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use kifune_training::gomoku::fused::{self, Cells, Incoming, Policy, View};
-use kifune_training::gomoku::reranking::Rated;
+use kifune_training::gomoku::reranking::Ranking;
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -28,9 +28,9 @@ struct CellArrays<'py>(
 #[derive(FromPyObject)]
 struct PolicyArrays<'py>(Given<'py>, Given<'py>, Given<'py>);
 
-/// The fields of [`Rated`], in order.
+/// The fields of [`Ranking`], in order.
 #[derive(FromPyObject)]
-struct RatedArrays<'py>(
+struct RankingArrays<'py>(
     Given<'py>,
     Given<'py, i32>,
     Given<'py, u8>,
@@ -61,16 +61,16 @@ fn bags_backward<'py>(
 
 /// The arrays by their names, and with their shapes.
 #[pyfunction]
-fn likeliest<'py>(py: Python<'py>, rated: RatedArrays) -> PyResult<Bound<'py, PyDict>> {
-    let rated = Rated {
-        logits: rows(&rated.0)?,
-        classes: rows(&rated.1)?,
-        slots: rows(&rated.2)?,
-        threats: rows(&rated.3)?,
-        cell_counts: rows(&rated.4)?,
-        situations: rows(&rated.5)?,
+fn likeliest<'py>(py: Python<'py>, ranking: RankingArrays) -> PyResult<Bound<'py, PyDict>> {
+    let ranking = Ranking {
+        logits: rows(&ranking.0)?,
+        classes: rows(&ranking.1)?,
+        slots: rows(&ranking.2)?,
+        threats: rows(&ranking.3)?,
+        cell_counts: rows(&ranking.4)?,
+        situations: rows(&ranking.5)?,
     };
-    let (found, arrays) = (rated.likeliest(), PyDict::new(py));
+    let (found, arrays) = (ranking.likeliest(), PyDict::new(py));
     add_rows(&arrays, "places", found.places)?;
     add_rows(&arrays, "logits", found.logits)?;
     add_rows(&arrays, "products", found.products)?;

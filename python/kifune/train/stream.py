@@ -39,7 +39,11 @@ class Streamed(Generic[_Batch]):
     def batches(self, size: int, device: torch.device, seed: int) -> Iterator[_Batch]:
         epoch = self.begin(self.paths, self.held_out, seed % (1 << 64))
         while arrays := epoch.batch(size):
-            yield self.batch(**{name: torch.from_numpy(a).to(device) for name, a in arrays.items()})
+            yield self.batch(**tensors(arrays, device))
+
+
+def tensors(arrays: dict[str, NDArray[Any]], device: torch.device) -> dict[str, torch.Tensor]:
+    return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
 
 
 def read(

@@ -31,7 +31,7 @@ impl Worker<'_, '_> {
             self.rated.truncate(WIDTH);
             rest = Rest::Unexamined;
         }
-        self.rerank();
+        self.evaluator.rerank(self.board, &mut self.rated);
         self.drafts.clear();
         self.draft_rated();
         self.tree.replace_moves(node, 0, &self.drafts, rest)
@@ -54,7 +54,7 @@ impl Worker<'_, '_> {
         let favoured = self.favoured_points();
         likely.extend(favoured.iter());
         self.rate(likely & allowed);
-        self.rerank();
+        self.evaluator.rerank(self.board, &mut self.rated);
         let highest = self.rated.iter().map(|entry| entry.logit).max().unwrap_or(0);
         for entry in self.rated.iter_mut().filter(|entry| favoured.contains(entry.point)) {
             entry.logit = highest + 1;
@@ -118,12 +118,6 @@ impl Worker<'_, '_> {
             self.rated.extend(points.iter().map(|point| Rated { point, logit: 0 }));
         }
         self.rated.retain(|entry| !is_foul(self.board, entry.point));
-    }
-
-    fn rerank(&mut self) {
-        if self.rated.len() > 1 {
-            self.evaluator.rerank(self.board, &mut self.rated);
-        }
     }
 
     /// Appends the rated points, likeliest first, with priors that add up to 1.

@@ -136,7 +136,9 @@ impl<'a> Evaluator<'a> {
     /// position's best-rated moves.
     #[inline]
     pub fn rerank(&mut self, board: &Board, rated: &mut [Rated]) {
-        if let Evaluator::Lines(inner) = self {
+        if let Evaluator::Lines(inner) = self
+            && rated.len() > 1
+        {
             inner.rerank(board, rated);
         }
     }

@@ -16,7 +16,7 @@ const ACROSS_TOTAL: usize = RESTRICTIONS * ACROSS_ROWS;
 const STRIDE: usize = 64;
 
 /// Parts of a [`Batch`](super::samples::Batch), with the policy's logit for each cell.
-pub struct Rated<'a> {
+pub struct Ranking<'a> {
     pub logits: &'a [f32],
     pub classes: &'a [u32],
     pub slots: &'a [[u8; 5]],
@@ -39,7 +39,7 @@ pub struct Likeliest {
     pub starts: Vec<i32>,
 }
 
-impl Rated<'_> {
+impl Ranking<'_> {
     pub fn likeliest(&self) -> Likeliest {
         let mut found = Likeliest::default();
         found.rows.reserve(self.cell_counts.len() * MOST_MOVES * 32);
@@ -55,7 +55,7 @@ impl Rated<'_> {
             let logits = &self.logits[cells.start..end];
             let best = logits[..cells.len()].iter().copied().fold(PADDING.1, f32::max);
             let wholes = logits[..cells.len()].iter().copied().map(whole);
-            let (highest, floor) = (wholes.clone().max().unwrap_or(0), neighbours::floor(wholes));
+            let (floor, highest) = neighbours::reranked(wholes).into_inner();
 
             cells.clone().for_each(|cell| grid[self.square(cell)] = self.classes[cell]);
             let (mut places, mut kept) = ([PADDING.0; MOST_MOVES], [PADDING.1; MOST_MOVES + 1]);

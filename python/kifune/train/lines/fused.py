@@ -29,8 +29,6 @@ class _Shared:
 
 
 class FusedSums:
-    cell_logits: Tensor
-
     def __init__(self, model: Model, batch: LineBatch) -> None:
         self._lines = model.lines(self.embed(model.line_features, batch.features))
         self._shared = _Shared(batch)
@@ -47,11 +45,11 @@ class FusedSums:
         pooled = _Pool.apply(lines.views, lines.send, lines.receive, self._shared)
         return cast(tuple[Tensor, Tensor], pooled)
 
-    def policy_loss(self, queries: Queries) -> PolicyLoss:
+    def policy_loss(self, queries: Queries) -> tuple[PolicyLoss, Tensor]:
         """The queries must have been made from `pool`'s sums."""
         asked = queries.cells, queries.lines, queries.priors
-        total, chosen, self.cell_logits = _PolicyLoss.apply(*asked, self._shared)
-        return PolicyLoss(total, chosen)
+        total, chosen, logits = _PolicyLoss.apply(*asked, self._shared)
+        return PolicyLoss(total, chosen), logits
 
 
 class _Bags(torch.autograd.Function):

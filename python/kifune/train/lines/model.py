@@ -78,13 +78,15 @@ class Model(nn.Module):
         if shape.quarters:
             self.quarter_offsets = nn.Parameter(torch.zeros(shape.local))
         if shape.mixed:
-            gates = shape.mixed // BLOCK, CLASSES * CLASSES
-            self.send = nn.Parameter(_gate_prior(gates[0], BLOCK))
-            self.receive = nn.Parameter(_gate_prior(gates[0], PAIR))
+            banks = shape.mixed // BLOCK
+            gates = 0.25 * _table_prior(banks * (BLOCK + PAIR), CLASSES, CLASSES)
+            gates = torch.unflatten(gates.clamp(-1, 1), 1, (banks, -1)).transpose(0, 1)
+            self.send = nn.Parameter(gates[..., :BLOCK].contiguous())
+            self.receive = nn.Parameter(gates[..., BLOCK:].contiguous())
             self.line_query = _quiet(shape.hidden, 4 * shape.mixed)
         if shape.rerank:
-            self.along = nn.Parameter(0.1 * _table_prior(2 * GRADES, GRADES, DISTANCES))
-            across = 0.3 * _table_prior(GRADES, GRADES)
+            self.along = nn.Parameter(0.1 * _table_prior(PAIR, 2 * GRADES, GRADES, DISTANCES))
+            across = 0.3 * _table_prior(PAIR, GRADES, GRADES)
             self.across = nn.Parameter(across.repeat(RESTRICTIONS, 1))
             self.move_features = nn.Parameter(0.3 * torch.randn(MOVE_FEATURES, PAIR))
             self.rerank_query = _quiet(shape.hidden, 2 * PAIR)
@@ -174,16 +176,10 @@ def _quiet(inputs: int, outputs: int) -> nn.Linear:
     return layer
 
 
-def _gate_prior(banks: int, channels: int) -> Tensor:
-    """Gates start as a part for each colour's class, so that rare pairs begin like common ones."""
-    ours, theirs = (0.25 * torch.randn(2, banks, CLASSES, channels)).unbind()
-    return (ours[:, :, None] + theirs[:, None, :]).flatten(1, 2).clamp(-1, 1)
-
-
-def _table_prior(*sizes: int) -> Tensor:
-    """Rows start as a part for each of their indices, for the same reason."""
+def _table_prior(width: int, *sizes: int) -> Tensor:
+    """Rows start as a part for each of their indices, so that rare ones begin like common ones."""
     indices = torch.cartesian_prod(*map(torch.arange, sizes)).unbind(1)
-    parts = [torch.randn(size, PAIR)[index] for size, index in zip(sizes, indices, strict=True)]
+    parts = [torch.randn(size, width)[index] for size, index in zip(sizes, indices, strict=True)]
     return torch.stack(parts).sum(0)
 
 

@@ -17,7 +17,7 @@ from .batch import LineBatch, read
 from .fused import FusedSums
 from .model import BRANCH_SHARE, POOL_SCALE, SEND_UNIT, SQUARE_SCALE, Model
 from .plain import PlainSums
-from .rerank import rerank
+from .rerank import Likeliest, rerank
 from .shape import Shape
 
 NETWORK_FORMAT = "kifune-gomoku-network"
@@ -92,9 +92,10 @@ class LineNetwork(Model, Network[LineBatch]):
         # Only a branch has a value but no result.
         branches = batch.value_weights * (1 - batch.result_weights)
         values, queries = self.heads(*sums.pool(), batch.situations, branches[:, None])
-        moves = sums.policy_loss(queries)
+        moves, cell_logits = sums.policy_loss(queries)
         if self.shape.rerank:
-            moves = rerank(moves, self, sums, queries.rerank, batch)
+            likeliest = Likeliest.of(batch, cell_logits)
+            moves = rerank(moves, likeliest, likeliest.reranked(self, sums, queries.rerank), batch)
         losses = measure(values[:, :2], moves, batch, POLICY_WEIGHT)
         if not self.shape.spread:
             return losses

@@ -12,9 +12,6 @@ PADDING_LOGIT = -1e4
 
 
 class PlainSums:
-    cell_logits: Tensor
-    """The logit of each cell, once the policy has been asked."""
-
     def __init__(self, model: Model, batch: LineBatch) -> None:
         lines = model.lines(self.embed(model.line_features, batch.features))
         views = lines.views.transpose(0, 1)
@@ -51,7 +48,7 @@ class PlainSums:
         return regions, squares.sum(1).flatten(1)
 
     def logits(self, queries: Queries) -> Tensor:
-        """`[samples, the most cells]`"""
+        """One for each cell."""
         batch = self._batch
         logits = (self._cells.flatten(1) * queries.cells.flatten(0, 1)[self._regions]).sum(1)
         taken = (self._receive * self._sums[self._lines]).sum(1)
@@ -60,11 +57,15 @@ class PlainSums:
         logits = logits + queries.priors[batch.threats.long()]
         # Bare points share the last cell.
         ends = batch.cell_counts.cumsum(0)
-        logits = logits.index_add(0, ends - 1, (batch.bare_points + 1e-12).log())
-        self.cell_logits = logits.detach()
-        places = torch.arange(int(batch.cell_counts.max()), device=logits.device)
-        is_cell = places < batch.cell_counts[:, None]
+        return logits.index_add(0, ends - 1, (batch.bare_points + 1e-12).log())
+
+    def by_sample(self, logits: Tensor) -> Tensor:
+        """`[samples, the most cells]`"""
+        counts = self._batch.cell_counts
+        is_cell = torch.arange(int(counts.max()), device=logits.device) < counts[:, None]
         return logits.new_full(is_cell.shape, PADDING_LOGIT).masked_scatter(is_cell, logits)
 
-    def policy_loss(self, queries: Queries) -> PolicyLoss:
-        return policy_loss(self.logits(queries), self._batch)
+    def policy_loss(self, queries: Queries) -> tuple[PolicyLoss, Tensor]:
+        """Also gives each cell's logit, without a gradient."""
+        logits = self.logits(queries)
+        return policy_loss(self.by_sample(logits), self._batch), logits.detach()

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from kifune import _native
 
+from ..stream import tensors
 from ..targets import PolicyLoss
 from .batch import LineBatch
 from .fused import FusedSums, flat
@@ -30,7 +31,7 @@ class Likeliest:
         """`logits` has one for each cell."""
         given = logits, batch.classes, batch.slots, batch.threats
         arrays = _native.likeliest(flat(*given, batch.cell_counts, batch.situations))
-        return cls(**{name: torch.from_numpy(a).to(logits.device) for name, a in arrays.items()})
+        return cls(**tensors(arrays, logits.device))
 
     def reranked(self, model: Model, sums: FusedSums | PlainSums, asked: Tensor) -> Tensor:
         """In the layout of `logits`. `asked` is the queries' `rerank`."""
@@ -42,12 +43,9 @@ class Likeliest:
         return self.logits + functional.pad(((totals + start).relu_() * query).sum(2), (0, 1))
 
 
-def rerank(
-    first: PolicyLoss, model: Model, sums: FusedSums | PlainSums, asked: Tensor, batch: LineBatch
-) -> PolicyLoss:
-    """Both rankings get a gradient of their own, since the first also serves alone."""
-    likeliest = Likeliest.of(batch, sums.cell_logits)
-    logits = likeliest.reranked(model, sums, asked)
+def rerank(first: PolicyLoss, likeliest: Likeliest, logits: Tensor, batch: LineBatch) -> PolicyLoss:
+    """The loss of the reranked `logits`. The first ranking also serves alone, so it keeps its own
+    gradient."""
     is_wanted = likeliest.places[:, :, None] == batch.policy_places[:, None]
     shares = (is_wanted.float() @ batch.policy_shares[:, :, None]).squeeze(2)
     shares = torch.cat([shares, (batch.policy_shares.sum(1) - shares.sum(1))[:, None]], dim=1)

@@ -3,6 +3,8 @@
 //! A move's *neighbours* are the empty points within four squares along its lines. Each picks two
 //! rows by what lies along that line, one for each side, and one row by what lies across it.
 
+use std::ops::RangeInclusive;
+
 use kifune_gomoku::patterns::{Class, Threat};
 
 use crate::network::ACTIVATION_UNIT;
@@ -23,15 +25,15 @@ pub const ACROSS_ROWS: usize = 64;
 pub const RESTRICTIONS: usize = 3;
 pub const MOVE_FEATURES: usize = 2 * Threat::COUNT + (REACH / GAP_STEP) as usize + 1;
 
-/// The least logit that is reranked. Equal logits go together, so that mirror images stay equal.
+/// The logits that are reranked. Equal logits go together, so that mirror images stay equal.
 #[inline(always)]
-pub fn floor(logits: impl Iterator<Item = i32> + Clone) -> i32 {
-    let floor = logits.clone().max().unwrap_or(0) - REACH;
-    let near = logits.filter(|&logit| logit >= floor);
+pub fn reranked(logits: impl Iterator<Item = i32> + Clone) -> RangeInclusive<i32> {
+    let best = logits.clone().max().unwrap_or(0);
+    let near = logits.filter(|&logit| logit >= best - REACH);
     if near.clone().count() <= MOST_MOVES {
-        return floor;
+        return best - REACH..=best;
     }
-    *Vec::from_iter(near).select_nth_unstable_by_key(MOST_MOVES, |logit| -logit).1 + 1
+    *Vec::from_iter(near).select_nth_unstable_by_key(MOST_MOVES, |logit| -logit).1 + 1..=best
 }
 
 /// From the move's [pair of threats](super::features::threat_pair), and its logit's gap to the best.
@@ -151,12 +153,12 @@ mod tests {
 
     #[test]
     fn moves_that_tie_for_the_last_place_are_all_left_out() {
-        let reranked = |logits: &[i32]| {
-            let floor = floor(logits.iter().copied());
-            logits.iter().filter(|&&logit| logit >= floor).count()
+        let count = |logits: &[i32]| {
+            let range = reranked(logits.iter().copied());
+            logits.iter().filter(|logit| range.contains(logit)).count()
         };
-        assert_eq!(reranked(&[0, -REACH, -REACH - 1]), 2);
-        assert_eq!(reranked(&Vec::from_iter(0..40)), MOST_MOVES);
-        assert_eq!(reranked(&[[5; 10], [4; 10]].concat()), 10);
+        assert_eq!(count(&[0, -REACH, -REACH - 1]), 2);
+        assert_eq!(count(&Vec::from_iter(0..40)), MOST_MOVES);
+        assert_eq!(count(&[[5; 10], [4; 10]].concat()), 10);
     }
 }

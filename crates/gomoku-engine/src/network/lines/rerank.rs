@@ -51,8 +51,8 @@ impl Reranking {
         let mut asked = [Pair::default(); 2];
         self.query.apply(math, &heads.hidden, bytemuck::cast_slice_mut(&mut asked));
         let [start, query] = &asked;
-        let logits = rated.iter().map(|entry| entry.logit);
-        let (best, floor) = (logits.clone().max().unwrap_or(0), neighbours::floor(logits));
+        let (floor, best) =
+            neighbours::reranked(rated.iter().map(|entry| entry.logit)).into_inner();
         for Rated { point, logit } in rated.iter_mut().filter(|entry| entry.logit >= floor) {
             let mut sum = Both::load(math, start);
             let threats = features::threat_pair(board, *point);
