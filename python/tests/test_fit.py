@@ -103,7 +103,7 @@ def test_validation_weighs_each_position_alike(shards, monkeypatch, tmp_path):
     # An unfinished game has no value target, and a proven loss no policy target.
     (tmp_path / "games.txt").write_text("h8 i9 f6 g7 j7 k10\nh8 h9 g7 j10 f9\n")
     # Reranked mirror images tie only up to rounding, which depends on the size of the batch.
-    model, cpu = LineNetwork(Shape(rerank=0)), torch.device("cpu")
+    model, cpu = LineNetwork(Shape(rerank=0, revalue=0)), torch.device("cpu")
     positions = model.read(Sources([shards / "renju.shard", tmp_path])).training
     batch = next(positions.batches(len(positions), cpu, seed=0))
     losses = model.losses(batch)

@@ -12,7 +12,7 @@ from kifune.train.lines.network import LineNetwork
 from kifune.train.lines.plain import PlainSums
 from kifune.train.lines.rerank import Likeliest
 from kifune.train.lines.shape import Shape
-from kifune.train.targets import policy_loss
+from kifune.train.targets import measure, policy_loss
 
 CPU = torch.device("cpu")
 RULES = ["freestyle", "standard", "renju", "caro5", "caro6"]
@@ -23,7 +23,7 @@ def first_batch(source, size):
 
 
 SHAPES = [
-    "local=16,hidden=32,regional=0,quarters=0,spread=0,rerank=0",
+    "local=16,hidden=32,regional=0,quarters=0,spread=0,rerank=0,revalue=0",
     "mixed=16,local=16,hidden=48",
     "view=48,mixed=32",
 ]
@@ -53,7 +53,9 @@ def outputs(model, batch):
     logits = sums.by_sample(cell_logits)
     if model.shape.rerank:
         likeliest = Likeliest.of(batch, cell_logits)
-        gains = (likeliest.reranked(model, sums, queries.rerank) - likeliest.logits)[:, :-1]
+        look = likeliest.look(model, sums, queries)
+        values = values + look.revaluation(model, queries)
+        gains = (look.logits - likeliest.logits)[:, :-1]
         logits = logits.scatter_add(
             1, likeliest.places.clamp(min=0), gains * (likeliest.places >= 0)
         )
@@ -76,17 +78,25 @@ def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards, shape):
         torch.testing.assert_close(fused, plain, rtol=1e-3, atol=1e-3 * plain.abs().max().item())
 
 
-def test_the_reported_policy_is_the_reranked_one(shards, networks):
+def test_the_reported_losses_are_those_of_the_closer_look(shards, networks):
     model = load_checkpoint(networks / "gomoku-checkpoint.safetensors")
     # The offsets are all that differs between a fit's view of a position and the engine's.
     model.branch_offsets.data.zero_()
     batch = first_batch(shards, 256)
-    expected = policy_loss(outputs(model, batch)[1], batch)
-    losses = model.losses(batch)
+    values, logits = outputs(model, batch)
+    expected, losses = policy_loss(logits, batch), model.losses(batch)
+    torch.testing.assert_close(losses.value, measure(values, expected, batch, 0).value)
     torch.testing.assert_close(
         losses.policy, expected.total / losses.policy_count, rtol=1e-4, atol=0
     )
     assert losses.accuracy == (expected.chosen == batch.best).sum() / losses.policy_count
+
+
+def test_the_value_cannot_tell_that_a_position_has_no_policy_target(shards):
+    # Lost positions have none, so that would give their value away.
+    model, batch = opinionated(SHAPES[1]), first_batch(shards, 64)
+    lost = replace(batch, policy_shares=torch.zeros_like(batch.policy_shares))
+    assert model.losses(lost).value == model.losses(batch).value
 
 
 @pytest.mark.parametrize("sums", [PlainSums, FusedSums])
@@ -143,7 +153,9 @@ def test_an_epoch_has_each_position_once_in_an_order_that_the_seed_decides(shard
     assert len(epoch(split.held_out, 0)) == len(split.held_out) > 0
 
 
-@pytest.mark.parametrize("text", ["view=20", "mixed=32", "hidden=144", "depth=3", "local"])
+@pytest.mark.parametrize(
+    "text", ["view=20", "mixed=32", "hidden=144", "depth=3", "local", "rerank=0"]
+)
 def test_a_shape_that_the_engine_cannot_run_is_refused_by_name(text):
     with pytest.raises(ValueError, match=text.partition("=")[0]):
         Shape().changed(text)

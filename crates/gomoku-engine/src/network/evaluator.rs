@@ -68,6 +68,9 @@ impl Wdl {
     }
 }
 
+/// The score, the chances, and a number for each move.
+pub(super) type Opinion = (Score, Wdl, Vec<(Point, f64)>);
+
 /// Follows one board. Moves cost nothing until a position is evaluated.
 #[expect(clippy::large_enum_variant, reason = "the large one is the hot one, and a thread has one")]
 pub enum Evaluator<'a> {
@@ -143,17 +146,40 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Rated and reranked, but a float network's logits are not rounded.
-    pub(super) fn logits(&mut self, board: &Board, points: PointSet) -> Vec<(Point, f64)> {
-        if let Evaluator::Convolutional(inner) = self
-            && !crate::IS_SLIM
-        {
-            return points.iter().map(|point| (point, inner.logit(board, point).into())).collect();
+    /// Whether [`Evaluator::revalue`] gives an estimate.
+    #[inline]
+    pub fn revalues(&self) -> bool {
+        matches!(self, Evaluator::Lines(inner) if inner.revalues())
+    }
+
+    /// Reranks even a single move, and gives the estimate that follows from that closer look.
+    #[inline]
+    pub fn revalue(&mut self, board: &Board, rated: &mut [Rated]) -> Option<Estimate> {
+        self.revalued_value(board, rated).map(lines::Value::estimate)
+    }
+
+    #[inline]
+    fn revalued_value(&mut self, board: &Board, rated: &mut [Rated]) -> Option<lines::Value> {
+        match self {
+            Evaluator::Lines(inner) => inner.revalue(board, rated),
+            _ => None,
         }
+    }
+
+    /// All that the network can tell without a search. A float network's logits are not rounded.
+    pub(super) fn opinion(&mut self, board: &Board, points: PointSet) -> Opinion {
         let mut rated = Vec::new();
         self.rate(board, points, &mut rated);
-        self.rerank(board, &mut rated);
-        let real = |logit: i32| f64::from(logit) / f64::from(ACTIVATION_UNIT);
-        rated.iter().map(|entry| (entry.point, real(entry.logit))).collect()
+        let (score, wdl) = match self.revalued_value(board, &mut rated) {
+            Some(value) => (value.estimate().score, value.wdl()),
+            None => (self.score(board), self.wdl(board)),
+        };
+        let logits = rated.iter().map(|&Rated { point, logit }| match self {
+            Evaluator::Convolutional(inner) if !crate::IS_SLIM => {
+                (point, inner.logit(board, point).into())
+            }
+            _ => (point, f64::from(logit) / f64::from(ACTIVATION_UNIT)),
+        });
+        (score, wdl, logits.collect())
     }
 }

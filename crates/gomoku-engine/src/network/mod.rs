@@ -25,6 +25,7 @@ use kifune_gomoku::{ByColour, Colour, Outcome, Point, Position, Rule, Size};
 #[cfg(test)]
 pub(crate) use convolutional::tests::random_network as random_convolutional;
 pub use convolutional::{Square, squares};
+use evaluator::Opinion;
 pub use evaluator::{Estimate, Evaluator, Rated, Wdl};
 use fault::Fault;
 pub use kernel::Kernel;
@@ -168,16 +169,16 @@ impl Network {
         matches!(self.kind, Kind::Convolutional(_))
     }
 
-    fn estimate(&self, position: &Position) -> (Score, Wdl, Vec<(Point, f64)>) {
+    fn estimate(&self, position: &Position) -> Opinion {
         let board = Board::new(position);
         let mut evaluator = Evaluator::new(self, Kernel::best(), &board);
-        let mut policy = evaluator.logits(&board, position.legal_points());
+        let (score, wdl, mut policy) = evaluator.opinion(&board, position.legal_points());
         policy.sort_by(|a, b| b.1.total_cmp(&a.1));
         let highest = policy.first().map_or(0.0, |entry| entry.1);
         policy.iter_mut().for_each(|entry| entry.1 = libm::exp(entry.1 - highest));
         let total: f64 = policy.iter().map(|entry| entry.1).sum();
         policy.iter_mut().for_each(|entry| entry.1 /= total);
-        (evaluator.score(&board), evaluator.wdl(&board), policy)
+        (score, wdl, policy)
     }
 
     fn parse(bytes: &[u8]) -> Result<Network, Fault> {

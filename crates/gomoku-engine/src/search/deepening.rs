@@ -165,6 +165,7 @@ impl Worker<'_> {
             depth: Depth::plies(line.depth),
             best: Some(line.moves[0]),
             eval: self.evaluator.estimate(&self.board),
+            is_revalued: false,
         };
         self.team.job.table.store(self.board.hash(), 0, entry);
     }

@@ -8,11 +8,11 @@ use kifune_gomoku::patterns::Threat;
 use super::MAX_PLY;
 use super::depth::Depth;
 use super::move_queue::MoveQueue;
+use super::outlook::Outlook;
 use super::picker::{Candidate, Picker};
 use super::pruning::NEARLY_LOST;
 use super::table::{Bound, Entry};
-use super::worker::Worker;
-use crate::network::Estimate;
+use super::worker::{Frame, Worker};
 use crate::prefetch::prefetch;
 use crate::tactics::defences::five_blocks;
 use crate::tactics::faces_three;
@@ -64,7 +64,7 @@ impl Worker<'_> {
     /// the search was stopped.
     pub fn search_root(&mut self, node: Node) -> Score {
         self.frames[0].pv.clear();
-        self.frames[0].eval = self.evaluator.estimate(&self.board);
+        self.frames[0].eval = self.best_estimate();
         self.search_moves(node, Picker::new(self.root_hint, None), Depth::ZERO).score
     }
 
@@ -93,7 +93,7 @@ impl Worker<'_> {
         }
 
         // 3. The hash table.
-        let entry = self.team.job.table.probe(self.board.hash(), ply);
+        let mut entry = self.team.job.table.probe(self.board.hash(), ply);
         if let Some(entry) = entry
             && self.accepts(&node, &entry)
         {
@@ -104,34 +104,29 @@ impl Worker<'_> {
         if node.depth > Depth::ZERO {
             prefetch(self.team.job.table.shortlist(self.board.hash()));
         }
-        let eval = entry.map_or_else(|| self.evaluator.estimate(&self.board), |entry| entry.eval);
-        let standing = self.history.corrected(&self.board, eval.score, &self.params);
-        (self.frames[ply].eval, self.frames[ply].standing) = (eval, standing);
-        if node.depth <= Depth::ZERO {
-            return self.leaf(node, standing, entry);
-        }
-        let is_threatened = faces_three(&self.board);
-        if node.kind != Kind::Pv {
-            let estimate = Estimate { score: refined(standing, entry), ..eval };
-            let trend = if ply < 2 { 0 } else { eval.score.0 - self.frames[ply - 2].eval.score.0 };
-            if self.params.is_safely_above(&node, estimate, trend, is_threatened) {
+        let outlook = self.consult_network(&node, &mut entry);
+        let standing = self.frames[ply].standing;
+        match outlook {
+            _ if node.depth <= Depth::ZERO => return self.leaf(node, standing, entry),
+            Outlook::Above(score) => {
                 if entry.is_none() {
                     self.store(Depth::ZERO, Bound::Lower, Best { score: standing, point: None });
                 }
-                return estimate.score;
+                return score;
             }
-            if self.params.is_hopeless(&node, estimate) {
+            Outlook::Below => {
                 let score = self.leaf(node, standing, entry);
                 if score <= node.alpha || score.is_win() {
                     return score;
                 }
             }
+            Outlook::Open => {}
         }
-        self.race(node, |worker| worker.expand(node, entry, is_threatened))
+        self.race(node, |worker| worker.expand(node, entry))
     }
 
     #[inline]
-    fn expand(&mut self, mut node: Node, entry: Option<Entry>, is_threatened: bool) -> Score {
+    fn expand(&mut self, mut node: Node, entry: Option<Entry>) -> Score {
         // 5. Depth goes where the network is unsure, and where the hash table shows a promising move.
         let (hint, eval) = (entry.and_then(|entry| entry.best), self.frames[self.board.ply()].eval);
         let asked_depth = node.depth;
@@ -149,7 +144,7 @@ impl Worker<'_> {
                 hint_extension = Depth(-self.params.reduction_not_singular);
             }
         }
-        if is_threatened {
+        if faces_three(&self.board) {
             node.depth = node.depth + self.extension(Depth(self.params.extension_answer));
         }
 
@@ -318,20 +313,10 @@ impl Worker<'_> {
     #[inline]
     fn store(&self, depth: Depth, bound: Bound, best: Best) {
         if !self.is_stopped {
-            let eval = self.frames[self.board.ply()].eval;
-            let entry = Entry { score: best.score, bound, depth, best: best.point, eval };
+            let Frame { eval, is_revalued, .. } = self.frames[self.board.ply()];
+            let entry =
+                Entry { score: best.score, bound, depth, best: best.point, eval, is_revalued };
             self.team.job.table.store(self.board.hash(), self.board.ply(), entry);
         }
-    }
-}
-
-/// The network's score, corrected by an earlier search that found it too high or too low.
-#[inline]
-fn refined(eval: Score, entry: Option<Entry>) -> Score {
-    match entry.filter(|entry| !entry.score.is_proven()) {
-        Some(Entry { bound: Bound::Exact, score, .. }) => score,
-        Some(Entry { bound: Bound::Lower, score, .. }) => eval.max(score),
-        Some(Entry { bound: Bound::Upper, score, .. }) => eval.min(score),
-        None => eval,
     }
 }

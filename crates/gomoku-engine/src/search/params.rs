@@ -50,56 +50,63 @@ params! {
     /// Half the width of the first window around the previous score.
     aspiration_window = 28 in 1..=30_000;
     /// The moves that a VCF search at a leaf may make.
-    vcf_budget = 32 in 0..=10_000;
+    vcf_budget = 44 in 0..=10_000;
+
+    /// A leaf's first estimate is revalued unless it lies this far above beta, at the usual spread.
+    revaluation_fall = 55 in 0..=10_000;
+    /// The same below alpha.
+    revaluation_rise = 140 in 0..=10_000;
+    /// Both widen the margins of deeper nodes too, and fade to nothing at this depth.
+    revaluation_depth = 600 in 1..=30_000;
 
     /// How far above beta an evaluation ends a node, at no depth.
     futility_base = -58 in -200..=30_000;
     /// What each ply of depth adds to that.
-    futility_per_ply = 47 in 0..=1_000;
+    futility_per_ply = 50 in 0..=1_000;
     /// What facing an open three adds to that.
-    futility_threatened = 190 in -200..=1_000;
+    futility_threatened = 225 in -200..=1_000;
     /// Percent of that margin that follows how far the network thinks its score may fall.
-    futility_spread = 110 in 0..=200;
+    futility_spread = 122 in 0..=200;
     /// Percent of the score's gain since the mover's last turn that is taken off the margin.
-    futility_trend = 40 in 0..=200;
+    futility_trend = 52 in 0..=200;
     /// The depth at which half of a score's lead over beta is believed.
     fail_high_doubt = 150 in 0..=2_000;
     /// How far below alpha an evaluation turns a node into a leaf, at no depth.
     razor_base = 18 in -200..=30_000;
     /// What each ply of depth adds to that.
-    razor_per_ply = 60 in 0..=1_000;
+    razor_per_ply = 63 in 0..=1_000;
     /// Percent of that margin that follows how far the network thinks its score may rise.
     razor_spread = 78 in 0..=200;
 
     /// Hundredths of a move that are always searched.
     move_limit_base = 129 in 100..=50_000;
     /// What each ply of depth adds to that, and to `desperate_limit`.
-    move_limit_per_ply = 220 in 0..=2_000;
+    move_limit_per_ply = 178 in 0..=2_000;
     /// Hundredths of a move that may all lose before a node is given up without a proof.
     desperate_limit = 760 in 100..=50_000;
     /// The surprise past which moves are dropped, at no depth.
-    surprise_limit_base = 560 in 0..=30_000;
+    surprise_limit_base = 540 in 0..=30_000;
     /// What each ply of depth adds to that.
     surprise_limit_per_ply = 160 in 0..=2_000;
     /// Taken off that for each 100 points by which the network's score lies below alpha.
     surprise_limit_deficit = 150 in 0..=1_000;
     /// Taken off it where the score cannot rise, and nothing where it may rise as usual.
-    surprise_limit_calm = 200 in 0..=1_000;
+    surprise_limit_calm = 165 in 0..=1_000;
 
     /// The reduction when the logarithms of depth and move number are both 1.
-    reduction_late = 26 in 0..=300;
+    reduction_late = 29 in 0..=300;
     /// The reduction for each unit of surprise.
-    reduction_surprise = 74 in 0..=300;
+    reduction_surprise = 77 in 0..=300;
     /// Percent of an open three's surprise that is overlooked, past a mild one.
     reduction_three_discount = 42 in 0..=100;
     /// Added to every reduction.
-    reduction_base = -70 in -1_000..=1_000;
+    reduction_base = -64 in -1_000..=1_000;
     /// Added at nodes that are expected to fail high.
-    reduction_cut_node = 58 in -300..=500;
+    reduction_cut_node = 68 in -300..=500;
     /// Taken off on the principal variation.
-    reduction_pv = 80 in -300..=500;
+    reduction_pv = 62 in -300..=500;
     /// Added where the network's score cannot rise, and nothing where it may rise as usual.
-    reduction_calm_move = 35 in -200..=200;
+    reduction_calm_move = 22 in -200..=200;
     /// Taken off a whole node whose score cannot rise, in the same way.
     reduction_calm_rise = 22 in -200..=200;
     /// Taken off a whole node whose score cannot fall, in the same way.
@@ -114,15 +121,15 @@ params! {
     reduction_not_singular = 80 in 0..=300;
 
     /// Added for the forced block of a four, which costs no depth either.
-    extension_block = 22 in -100..=90;
+    extension_block = 12 in -100..=90;
     /// Added for the answers to an open three.
-    extension_answer = 6 in -100..=90;
+    extension_answer = 2 in -100..=90;
     /// The most that is added to a node whose score is less sure than usual.
-    extension_sharp = 22 in 0..=80;
+    extension_sharp = 30 in 0..=80;
     /// Added for a hash move that is much better than all others.
     extension_singular = 80 in 0..=150;
     /// The least depth at which to test for that.
-    singular_depth = 900 in 300..=30_000;
+    singular_depth = 1000 in 300..=30_000;
     /// How much better it must be.
     singular_margin = 35 in 0..=1_000;
 
@@ -135,22 +142,22 @@ params! {
 
     /// Percent of a move's logit that counts. Above 100, the search trusts the policy more than its
     /// own chances say.
-    policy_weight = 114 in 10..=400;
+    policy_weight = 110 in 10..=400;
     /// The most that past cut-offs add to a logit.
-    history_weight = 680 in 0..=2_000;
+    history_weight = 600 in 0..=2_000;
     /// The most that the opponent's cut-offs on the same point add to it.
     history_opponent = 250 in 0..=2_000;
     /// Added for a move in line with the mover's last one, if that made a three or a four.
-    follow_up_bonus = 270 in 0..=2_000;
+    follow_up_bonus = 310 in 0..=2_000;
     /// Added to the logit of the move that refuted the previous sibling.
     killer_bonus = 279 in 0..=2_000;
     /// Percent of the network's usual error after the same move that is taken off its score.
-    correction_weight = 55 in 0..=200;
+    correction_weight = 44 in 0..=200;
     /// The same for each of the two moves before that one.
     correction_earlier = 38 in 0..=200;
 
     /// On a game clock: the percentage of a move's share of time after which no iteration starts.
-    time_share = 112 in 10..=400;
+    time_share = 108 in 10..=400;
     /// Percent taken off that once the best move has long held.
     time_stability = 65 in 0..=90;
     /// Percent added for each 100 points that the score has dropped.

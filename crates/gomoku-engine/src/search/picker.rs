@@ -7,7 +7,7 @@ use super::logarithm::log_sum_exp;
 use super::shortlist::{LENGTH, Shortlist};
 use super::worker::Worker;
 use crate::network::Rated;
-use crate::tactics::{defences, is_foul, stencil};
+use crate::tactics::{is_foul, stencil};
 
 /// Taken off a remote root move's logit, times its squared distance from the centre.
 const OFF_CENTRE_PENALTY: i32 = 32;
@@ -104,50 +104,20 @@ impl Picker {
         })
     }
 
-    fn likely_points(&mut self, worker: &mut Worker) -> PointSet {
-        let board = &mut worker.board;
-        let (us, empty) = (board.to_move(), *board.empty_points());
-        // Below the root, a five is answered without a picker.
-        if board.count(!us, Threat::Five) > 0 {
-            self.threat_plies = Some(2);
-            let blocks: PointSet = defences::five_blocks(board).into_iter().collect();
-            let fives = board.forcing_points(!us).iter();
-            return blocks | fives.filter(|&p| board.threat(p, !us) == Threat::Five).collect();
-        }
-        let Some((answers, plies)) = defences::answers(board) else {
-            return worker.frames[board.ply()].near & empty;
-        };
-        self.threat_plies = Some(plies);
-        answers
-    }
-
-    /// Looks the list up, or makes and stores it.
-    fn shortlist(&mut self, worker: &mut Worker, room: &mut Vec<Rated>) -> Shortlist {
-        let key = worker.board.hash();
-        let line = worker.team.job.table.shortlist(key);
-        Shortlist::load(line, key).unwrap_or_else(|| {
-            let likely = self.likely_points(worker);
-            worker.evaluator.rate(&worker.board, likely, room);
-            Shortlist::select(room);
-            worker.evaluator.rerank(&worker.board, room);
-            let list = Shortlist::new(room, self.threat_plies);
-            list.store(line, key);
-            room.clear();
-            list
-        })
-    }
-
     /// Fills the frame with the moves of the stage.
     fn list(&mut self, worker: &mut Worker) {
         let ply = worker.board.ply();
         let mut moves = std::mem::take(&mut worker.frames[ply].moves);
         moves.clear();
         if self.stage == Stage::Shortlisted {
-            self.shortlist = self.shortlist(worker, &mut moves);
+            let key = worker.board.hash();
+            let stored = Shortlist::load(worker.team.job.table.shortlist(key), key);
+            self.shortlist = stored.unwrap_or_else(|| worker.make_shortlist(&mut moves).0);
             self.threat_plies = self.shortlist.threat_plies();
             moves.extend(self.shortlist.moves());
         } else {
-            let likely = self.likely_points(worker);
+            let likely;
+            (likely, self.threat_plies) = worker.likely_points();
             let points = if self.stage == Stage::Likely {
                 likely
             } else {

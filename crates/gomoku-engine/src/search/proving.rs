@@ -80,6 +80,7 @@ impl Worker<'_> {
             depth: Depth::plies(proof.plies() as u32),
             best: Some(proof.attack()),
             eval: self.evaluator.estimate(&self.board),
+            is_revalued: false,
         };
         self.board.make(proof.attack());
         // An open four or a five is seen without the table.

@@ -48,6 +48,16 @@ impl Params {
             && eval.score + scaled(margin, eval.rise, self.razor_spread) <= node.alpha
     }
 
+    /// How far a revaluation might yet lower and raise the `first` estimate. A deep node's margins
+    /// are wide enough without it.
+    #[inline]
+    pub(super) fn revaluation_room(&self, node: &Node, first: Estimate) -> [i32; 2] {
+        let left = self.revaluation_depth - node.depth.0.clamp(0, self.revaluation_depth);
+        let percent = 100 * left / self.revaluation_depth;
+        [(self.revaluation_fall, first.fall), (self.revaluation_rise, first.rise)]
+            .map(|(room, spread)| room * i32::from(spread) * percent / 10_000)
+    }
+
     /// Whether to drop the move, and all that follow it.
     #[inline]
     pub(super) fn is_too_unlikely(&self, node: &Node, candidate: Candidate, frame: &Frame) -> bool {

@@ -15,7 +15,7 @@ const CACHE_LINE: usize = 64;
 const WAYS: usize = CACHE_LINE / size_of::<Slot>();
 const NO_POINT: u64 = Point::SLOTS as u64 - 1;
 const MAX_DEPTH: i32 = (1 << 14) - 1;
-const AGES: u64 = 1 << 7;
+const AGES: u64 = 1 << 6;
 /// An eighth of the table holds shortlists, up to this many: more would fall out of the cache.
 const MOST_SHORTLISTS: usize = 1 << 16;
 
@@ -41,6 +41,8 @@ pub(super) struct Entry {
     pub best: Option<Point>,
     /// The network's own opinion.
     pub eval: Estimate,
+    /// Whether that opinion comes from its closer look.
+    pub is_revalued: bool,
 }
 
 pub struct Table {
@@ -189,13 +191,14 @@ fn check(key: u64, data: u64) -> u64 {
     (key ^ data ^ data >> CHECK_BITS) % (1 << CHECK_BITS)
 }
 
-/// Leaves the low seven bits for the age.
+/// Leaves the low six bits for the age.
 #[inline]
 fn pack(entry: &Entry) -> u64 {
     let best = entry.best.map_or(NO_POINT, |point| point.index() as u64);
     let depth = entry.depth.0.clamp(0, MAX_DEPTH) as u64;
     let [score, eval] = [entry.score, entry.eval.score].map(|score| u64::from(score.0 as u16));
-    score << 48 | eval << 32 | depth << 18 | best << 9 | (entry.bound as u64) << 7
+    let flags = (entry.bound as u64) << 1 | u64::from(entry.is_revalued);
+    score << 48 | eval << 32 | depth << 18 | best << 9 | flags << 6
 }
 
 #[inline]
@@ -207,6 +210,7 @@ fn unpack([first, data]: [u64; 2]) -> Entry {
         eval: Estimate { score: Score(i32::from((data >> 32) as i16)), fall, rise },
         depth: Depth((data >> 18) as i32 & MAX_DEPTH),
         best: (best != NO_POINT).then(|| Point::from_index(best as usize)),
+        is_revalued: data >> 6 & 1 == 1,
         bound: match data >> 7 & 3 {
             0 => Bound::Lower,
             1 => Bound::Upper,
@@ -233,6 +237,7 @@ mod tests {
             depth: Depth::plies(plies),
             best: Point::new(21, 21),
             eval: Estimate { score: Score(-77), fall: 3, rise: 250 },
+            is_revalued: plies > 0,
         }
     }
 

@@ -20,7 +20,7 @@ use crate::plain::sharp_position;
 
 const DEPTH: u32 = 9;
 
-fn with_job(position: &Position, test: impl FnOnce(&Job)) {
+pub(super) fn with_job(position: &Position, test: impl FnOnce(&Job)) {
     test(&Job {
         sampled_lines: None,
         history: &History::default(),
@@ -37,7 +37,7 @@ fn with_job(position: &Position, test: impl FnOnce(&Job)) {
     });
 }
 
-fn quiet_position() -> Position {
+pub(super) fn quiet_position() -> Position {
     Position::from_moves(Rule::Renju, Size::STANDARD, "c3 d5 e4 f4 d2 e6").unwrap()
 }
 
@@ -112,7 +112,14 @@ fn a_node_that_another_thread_settles_is_left_and_the_search_goes_on() {
         let (mut worker, node) = (Worker::new(&team), scout(Kind::Cut));
         worker.root_depth = DEPTH;
         let (score, eval) = (Score(77), Default::default());
-        let theirs = Entry { score, bound: Bound::Lower, depth: node.depth, best: None, eval };
+        let theirs = Entry {
+            score,
+            bound: Bound::Lower,
+            depth: node.depth,
+            best: None,
+            eval,
+            is_revalued: false,
+        };
         let found = worker.race(node, |worker| {
             job.table.store(worker.board.hash(), 0, theirs);
             worker.search_root(node)

@@ -31,6 +31,8 @@ pub struct Frame {
     pub killer: Option<Point>,
     /// The network's opinion. A forced block takes the score from the ply before.
     pub eval: Estimate,
+    /// Whether that opinion comes from its closer look.
+    pub is_revalued: bool,
     /// Its score, less the usual error.
     pub standing: Score,
     pub pv: Vec<Point>,

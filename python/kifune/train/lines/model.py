@@ -22,6 +22,8 @@ CLASSES = 11
 GENERATOR_WIDTH = 64
 PAIR = 2 * BLOCK
 """One bank of a cell: the mover's view, then the other's."""
+REVALUATION_INPUTS = 2 * PAIR + BLOCK
+"""Beside the trunk: the moves' mean and maximum, and a block that holds two numbers."""
 REGIONS = 9
 QUARTERS = [[float(r - corner in (0, 1, 3, 4)) for r in range(REGIONS)] for corner in (0, 1, 3, 4)]
 """Which regions make up each square of four."""
@@ -56,6 +58,7 @@ class Queries:
     priors: Tensor
     rerank: Tensor
     """`[samples, 2 * PAIR]`: what each move's sum starts from, and what it is multiplied by."""
+    trunk: Tensor
 
 
 class Model(nn.Module):
@@ -90,6 +93,9 @@ class Model(nn.Module):
             self.across = nn.Parameter(across.repeat(RESTRICTIONS, 1))
             self.move_features = nn.Parameter(0.3 * torch.randn(MOVE_FEATURES, PAIR))
             self.rerank_query = _quiet(shape.hidden, 2 * PAIR)
+        if shape.revalue:
+            self.revaluation = nn.Linear(REVALUATION_INPUTS + shape.hidden, PAIR)
+            self.revaluation_value = _quiet(PAIR, 2 + 2 * shape.spread)
         with torch.no_grad():
             # A rule that the data lacks then plays like the rules that it has.
             self.line_features[-6:] = 0
@@ -138,7 +144,7 @@ class Model(nn.Module):
         # The engine's product of a cell and a query comes out halved.
         lines = lines * lines.new_tensor([[0.5], [1]])
         rerank = self.rerank_query(second) if self.shape.rerank else second[:, :0]
-        return self.value(second), Queries(cells, lines, self.threat_logits, rerank)
+        return self.value(second), Queries(cells, lines, self.threat_logits, rerank, second)
 
     @torch.no_grad()
     def inherit(self, old: "Model") -> None:
@@ -150,7 +156,7 @@ class Model(nn.Module):
             raise ValueError(f"a network can only grow, and this one has {old.shape}")
         known = old.state_dict()
         for name, tensor in self.state_dict().items():
-            if name.partition(".")[0].endswith("query"):
+            if name.partition(".")[0].endswith(("query", "revaluation_value")):
                 tensor.zero_()
             if name not in known:
                 continue

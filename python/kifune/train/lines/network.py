@@ -12,7 +12,7 @@ from kifune._native import Reading
 from ..data import Sources, Split
 from ..network import WEIGHT_DECAY, Losses, Network
 from ..storage import ACTIVATION_UNIT, WEIGHT_LIMIT, WEIGHT_UNIT, Contents, quantise
-from ..targets import measure
+from ..targets import PolicyLoss, measure
 from .batch import LineBatch, read
 from .fused import FusedSums
 from .model import BRANCH_SHARE, POOL_SCALE, SEND_UNIT, SQUARE_SCALE, Model
@@ -93,17 +93,36 @@ class LineNetwork(Model, Network[LineBatch]):
         branches = batch.value_weights * (1 - batch.result_weights)
         values, queries = self.heads(*sums.pool(), batch.situations, branches[:, None])
         moves, cell_logits = sums.policy_loss(queries)
-        if self.shape.rerank:
-            likeliest = Likeliest.of(batch, cell_logits)
-            moves = rerank(moves, likeliest, likeliest.reranked(self, sums, queries.rerank), batch)
-        losses = measure(values[:, :2], moves, batch, POLICY_WEIGHT)
+        if not self.shape.rerank:
+            return self._measure(values, moves, batch)
+        look = Likeliest.of(batch, cell_logits).look(self, sums, queries)
+        moves = rerank(moves, look, batch)
+        if not self.shape.revalue:
+            return self._measure(values, moves, batch)
+        revalued = self._measure(values + look.revaluation(self, queries), moves, batch)
+        # Most of a search's leaves get only the first value.
+        first = self._measure(values, moves, batch, policy_weight=0)
+        return replace(revalued, total=revalued.total + first.total)
+
+    def _measure(
+        self,
+        values: Tensor,
+        moves: PolicyLoss,
+        batch: LineBatch,
+        policy_weight: float = POLICY_WEIGHT,
+    ) -> Losses:
+        losses = measure(values[:, :2], moves, batch, policy_weight)
         if not self.shape.spread:
             return losses
         return replace(losses, total=losses.total + SPREAD_WEIGHT * _spread_loss(values, batch))
 
     def optimisers(self) -> dict[str, torch.optim.Optimizer]:
-        layers = (layer for layer in self.children() if isinstance(layer, nn.Linear))
-        return self.muon_and_adamw([x.weight for x in layers if x is not self.value], WEIGHT_DECAY)
+        layers = (
+            layer
+            for name, layer in self.named_children()
+            if isinstance(layer, nn.Linear) and not name.endswith("value")
+        )
+        return self.muon_and_adamw([layer.weight for layer in layers], WEIGHT_DECAY)
 
     @torch.no_grad()
     def constrain(self) -> None:

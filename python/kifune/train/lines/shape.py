@@ -28,14 +28,18 @@ class Shape:
     """1 if it also says how far a search may end from its score, else 0."""
     rerank: int = 1
     """1 if it reranks the likeliest moves by what lies along their lines, else 0."""
+    revalue: int = 1
+    """1 if what the reranking finds also revalues the value, else 0. It needs `rerank`."""
 
     def __post_init__(self) -> None:
         limits = {"view": (16, 64), "mixed": (0, self.view), "local": (16, 64), "hidden": (16, 128)}
         for name, (least, most) in limits.items():
             if getattr(self, name) not in range(least, most + 1, BLOCK):
                 raise ValueError(f"{name} must be a multiple of {BLOCK} from {least} to {most}")
-        if {self.regional, self.quarters, self.spread, self.rerank} - {0, 1}:
-            raise ValueError("regional, quarters, spread and rerank must be 0 or 1")
+        if {self.regional, self.quarters, self.spread, self.rerank, self.revalue} - {0, 1}:
+            raise ValueError("regional, quarters, spread, rerank and revalue must be 0 or 1")
+        if self.revalue > self.rerank:
+            raise ValueError("rerank=0 needs revalue=0")
 
     @classmethod
     def of(cls, tensors: Mapping[str, Tensor]) -> Self:
@@ -48,6 +52,7 @@ class Shape:
             quarters=int("quarter_offsets" in tensors),
             spread=int(len(tensors["value.bias"]) > 2),
             rerank=int("move_features" in tensors),
+            revalue=int("revaluation.bias" in tensors),
         )
 
     def changed(self, text: str) -> Self:

@@ -29,7 +29,7 @@ macro_rules! view_by_view {
 
 impl<A: Arithmetic> Both<A> {
     at_once!(add, sub, mul);
-    view_by_view!(saturating_add, mul_high);
+    view_by_view!(saturating_add, max, mul_high);
 
     #[inline(always)]
     pub fn new(math: A, views: [A::Lanes; 2]) -> Self {

@@ -1,20 +1,18 @@
 //! Keeps the network's sums in step with a board.
 
 use bytemuck::Zeroable;
-use kifune_core::Score;
 use kifune_gomoku::PointSet;
 use kifune_gomoku::patterns::Board;
 
 use super::forward::{Heads, Scratch};
 use super::policy::Queries;
+use super::rerank::Look;
 use super::sums::{Layout, PADDING, Sums, Update};
+use super::value::Value;
 use super::{Model, Table, Weights, features};
 use crate::network::kernel::{Arithmetic, Kernel, with_arithmetic};
-use crate::network::layer::{ACTIVATION_UNIT, Pair};
+use crate::network::layer::Pair;
 use crate::network::{Estimate, Rated, Wdl};
-
-/// In activation units of the advantage.
-const USUAL_SPREAD: i32 = 224;
 
 #[derive(Clone, Copy, Zeroable)]
 struct Frame {
@@ -33,6 +31,7 @@ pub struct Evaluator<'a> {
     frames: Vec<Frame>,
     current: usize,
     scratch: Box<(Scratch, Queries)>,
+    look: Box<Look>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -43,7 +42,17 @@ impl<'a> Evaluator<'a> {
         let mut update = Update { weights, table, layout: &layout, pairs: &mut pairs };
         with_arithmetic!(kernel, math => update.fill(math, board));
         let (frames, scratch) = (vec![Frame::zeroed()], bytemuck::zeroed_box());
-        Evaluator { weights, table, kernel, layout, pairs, frames, current: 0, scratch }
+        Evaluator {
+            weights,
+            table,
+            kernel,
+            layout,
+            pairs,
+            frames,
+            current: 0,
+            scratch,
+            look: Box::default(),
+        }
     }
 
     #[inline]
@@ -53,21 +62,11 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub fn estimate(&mut self, board: &Board) -> Estimate {
-        let has_spread = self.weights.has_spread;
-        let Heads { advantage, spread, .. } = *self.heads(board);
-        let score = Score::estimate(i32::from(advantage) * Score::SCALE / ACTIVATION_UNIT);
-        let percent =
-            |distance: i16| (i32::from(distance) * 100 / USUAL_SPREAD).clamp(0, 255) as u8;
-        match has_spread {
-            true => Estimate { score, fall: percent(spread[0]), rise: percent(spread[1]) },
-            false => Estimate::usual(score),
-        }
+        self.heads(board).value.estimate()
     }
 
     pub fn wdl(&mut self, board: &Board) -> Wdl {
-        let advantage = f64::from(self.estimate(board).score.0) / f64::from(Score::SCALE);
-        let draw_logit = f64::from(self.heads(board).draw_logit) / f64::from(ACTIVATION_UNIT);
-        Wdl::from_logits(advantage, draw_logit)
+        self.heads(board).value.wdl()
     }
 
     pub fn rate(&mut self, board: &Board, points: PointSet, rated: &mut Vec<Rated>) {
@@ -83,8 +82,21 @@ impl<'a> Evaluator<'a> {
 
     pub fn rerank(&mut self, board: &Board, rated: &mut [Rated]) {
         let Some(reranking) = &self.weights.reranking else { return };
-        let (kernel, heads) = (self.kernel, self.heads(board));
-        with_arithmetic!(kernel, math => reranking.apply(math, heads, board, rated));
+        self.heads(board);
+        let (heads, look) = (&self.frames[self.current].heads, &mut *self.look);
+        with_arithmetic!(self.kernel, math => reranking.apply(math, heads, board, rated, look));
+    }
+
+    #[inline]
+    pub fn revalues(&self) -> bool {
+        self.weights.revaluation.is_some()
+    }
+
+    pub fn revalue(&mut self, board: &Board, rated: &mut [Rated]) -> Option<Value> {
+        self.rerank(board, rated);
+        let revaluation = self.weights.revaluation.as_ref()?;
+        let (heads, look) = (&self.frames[self.current].heads, &*self.look);
+        Some(with_arithmetic!(self.kernel, math => revaluation.apply(math, heads, look)))
     }
 
     #[inline]

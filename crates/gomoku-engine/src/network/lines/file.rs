@@ -5,9 +5,11 @@ use kifune_gomoku::patterns::Threat;
 
 use super::features::{CLASS_PAIRS, LINE_FEATURES, SITUATIONS};
 use super::neighbours::{ACROSS_ROWS, ALONG_ROWS, MOVE_FEATURES, RESTRICTIONS};
+use super::revaluation::{self, Revaluation};
 use super::shape::Shape;
+use super::value::USUAL_SPREAD;
 use super::{Gates, Mixing, Model, Reranking, Weights};
-use crate::network::layer::{Block, Layer, Pair};
+use crate::network::layer::{Block, Layer, Pair, WEIGHT_SHIFT};
 
 pub const FORMAT: &str = "kifune-gomoku-network";
 
@@ -20,7 +22,17 @@ impl Model {
             let is_there = file.rows(&format!("{name}.bias")).is_some();
             is_there.then(|| layer(file, name, inputs, 16 * outputs)).transpose()
         };
-        let has_spread = file.rows("value.bias") == Some(4);
+        // A network without a spread always gives the usual one.
+        let values = if file.rows("value.bias") == Some(4) { 4 } else { 2 };
+        let mut value = layer(file, "value", hidden, values)?;
+        value.biases[0][values..4].fill(USUAL_SPREAD << WEIGHT_SHIFT);
+        let revaluation =
+            optional("revaluation", revaluation::INPUTS + hidden, revaluation::WIDTH)?;
+        let revaluation = revaluation.map(|hidden| {
+            layer(file, "revaluation_value", revaluation::WIDTH, values)
+                .map(|value| Revaluation { hidden, value })
+        });
+        let reranks = revaluation.is_some() || file.rows("move_features").is_some();
         let weights = Weights {
             shape,
             line_features: blocks(file, "line_features", &[LINE_FEATURES, 16 * generator])?,
@@ -34,13 +46,13 @@ impl Model {
             situations: blocks(file, "situations", &[SITUATIONS, 16 * hidden])?,
             first: layer(file, "first", shape.pooled(), 16 * hidden)?,
             second: layer(file, "second", hidden, 16 * hidden)?,
-            value: layer(file, "value", hidden, if has_spread { 4 } else { 2 })?,
-            has_spread,
+            value,
             query: layer(file, "query", hidden, 32 * banks)?,
             region_query: optional("region_query", local, 2 * banks)?,
             mixing: (mixed > 0).then(|| mixing(file, shape)).transpose()?,
             threat_logits: numbers(file, "threat_logits", &[Threat::COUNT * Threat::COUNT])?,
-            reranking: file.rows("move_features").map(|_| reranking(file, hidden)).transpose()?,
+            reranking: reranks.then(|| reranking(file, hidden)).transpose()?,
+            revaluation: revaluation.transpose()?,
         };
         Ok(Model { weights, tables: Default::default() })
     }

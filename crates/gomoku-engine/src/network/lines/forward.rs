@@ -6,6 +6,7 @@ use super::Weights;
 use super::features::REGIONS;
 use super::shape::{MAX_BANKS, MAX_HIDDEN, MAX_LOCAL, Shape};
 use super::sums::Sums;
+use super::value::Value;
 use crate::network::kernel::Arithmetic;
 use crate::network::layer::Block;
 
@@ -19,11 +20,7 @@ pub struct Heads {
     pub hidden: [Block; MAX_HIDDEN],
     /// By block and then region, so that a narrow network touches few cache lines.
     pub local: [[Block; REGIONS]; MAX_LOCAL],
-    /// The log-odds of the mover's expected result.
-    pub advantage: i16,
-    pub draw_logit: i16,
-    /// How far below and above the advantage a search ends one time in ten.
-    pub spread: [i16; 2],
+    pub value: Value,
 }
 
 /// Room for what lies between the layers.
@@ -117,7 +114,7 @@ impl Heads {
         weights.second.apply(math, first, &mut self.hidden);
         add_rows_and_rectify(math, &mut self.hidden[..hidden], &[], &[]);
         let [[value]] = math.dense(&weights.value, 0, [&self.hidden]);
-        [self.advantage, self.draw_logit, self.spread[0], self.spread[1], ..] = math.store(value);
+        self.value = Value::new(math.store(value));
     }
 }
 

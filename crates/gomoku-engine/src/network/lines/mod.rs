@@ -8,10 +8,12 @@ mod forward;
 pub mod neighbours;
 mod policy;
 mod rerank;
+mod revaluation;
 mod shape;
 mod sums;
 #[cfg(test)]
 pub mod tests;
+mod value;
 
 use std::sync::OnceLock;
 
@@ -23,7 +25,9 @@ use super::layer::{Block, Layer, Pair};
 pub use evaluator::Evaluator;
 pub use file::FORMAT;
 use rerank::Reranking;
+use revaluation::Revaluation;
 use shape::Shape;
+pub use value::Value;
 
 struct Weights {
     shape: Shape,
@@ -38,9 +42,8 @@ struct Weights {
     situations: Vec<Block>,
     first: Layer,
     second: Layer,
-    /// The advantage and the draw logit, and then the spread if there is one.
+    /// The advantage, the draw logit and the spread.
     value: Layer,
-    has_spread: bool,
     query: Layer,
     /// Lets each region change the query for its own points.
     region_query: Option<Layer>,
@@ -48,6 +51,7 @@ struct Weights {
     /// By the mover's threat on the point, then the opponent's.
     threat_logits: Vec<i16>,
     reranking: Option<Reranking>,
+    revaluation: Option<Revaluation>,
 }
 
 struct Mixing {

@@ -3,12 +3,13 @@
 //! A move is worth much where it joins up with other threats, and the policy's cells cannot see
 //! that. Looking along the lines of every point would take too long, but few moves matter.
 
+use arrayvec::ArrayVec;
 use kifune_gomoku::patterns::Board;
 
 use super::both::Both;
 use super::features;
 use super::forward::Heads;
-use super::neighbours::{self, ACROSS_ROWS, ALONG_ROWS, RESTRICTIONS};
+use super::neighbours::{self, ACROSS_ROWS, ALONG_ROWS, MOST_MOVES, RESTRICTIONS};
 use crate::network::Rated;
 use crate::network::kernel::Arithmetic;
 use crate::network::layer::{ACTIVATION_UNIT, Layer, Pair};
@@ -24,6 +25,14 @@ pub struct Reranking {
     move_features: Vec<Pair>,
     /// From the trunk: what every move's sum starts from, and what it is multiplied by.
     query: Layer,
+}
+
+/// What the reranking has made of each move that it looked at.
+#[derive(Default)]
+pub struct Look {
+    pub moves: ArrayVec<Pair, MOST_MOVES>,
+    /// Their new logits, less the best of the old ones.
+    pub gains: ArrayVec<i32, MOST_MOVES>,
 }
 
 impl Reranking {
@@ -46,7 +55,16 @@ impl Reranking {
     }
 
     #[inline(always)]
-    pub fn apply<A: Arithmetic>(&self, math: A, heads: &Heads, board: &Board, rated: &mut [Rated]) {
+    pub fn apply<A: Arithmetic>(
+        &self,
+        math: A,
+        heads: &Heads,
+        board: &Board,
+        rated: &mut [Rated],
+        look: &mut Look,
+    ) {
+        look.moves.clear();
+        look.gains.clear();
         let across = &self.across[features::restriction(features::situation(board))];
         let mut asked = [Pair::default(); 2];
         self.query.apply(math, &heads.hidden, bytemuck::cast_slice_mut(&mut asked));
@@ -68,7 +86,10 @@ impl Reranking {
                     sum = sum.add(ours.add(theirs).mul_high(row(math, across, rows.across[lane])));
                 }
             }
-            *logit += sum.rectified().dot(Both::load(math, query)) >> ACTIVATION_UNIT.ilog2();
+            let found = sum.rectified();
+            *logit += found.dot(Both::load(math, query)) >> ACTIVATION_UNIT.ilog2();
+            look.moves.push(found.store());
+            look.gains.push(*logit - best);
         }
     }
 }

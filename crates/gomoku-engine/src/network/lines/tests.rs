@@ -34,6 +34,8 @@ pub fn random_network() -> Network {
         ("region_query", 96, 48),
         ("line_query", 128, 48),
         ("rerank_query", 64, 48),
+        ("revaluation", 32, 128),
+        ("revaluation_value", 4, 32),
     ] {
         tensors.push((format!("{name}.weight"), vec![outputs, inputs], 30_000 / inputs as i32));
         tensors.push((format!("{name}.bias"), vec![outputs], 100_000));

@@ -25,7 +25,7 @@ pub struct PolicyLoss {
     pub total: f32,
     /// The place of each sample's highest logit.
     pub chosen: Vec<i64>,
-    /// By cell. A sample without a target has only zeros.
+    /// By cell. A sample without a target has them too, or that would give away that it is lost.
     pub logits: Vec<f32>,
     pub of_logits: Vec<f32>,
     pub of_priors: Vec<f32>,
@@ -57,17 +57,17 @@ impl Policy<'_> {
         dispatch!(Level::new(), simd => {
             for (sample, range) in cells.ranges().enumerate() {
                 let logits = &mut loss.of_logits[range.clone()];
-                if shares[sample] == [0.0; POLICY_MOVES] {
-                    logits.fill(0.0);
-                    loss.chosen.push(0);
-                    continue;
-                }
                 logits[range.len() - 1] += (bare_points[sample] + 1e-12).ln();
                 for (bank, (state, taken)) in states.iter_mut().enumerate() {
                     cells.fill(simd, state, bank, range.clone());
                     self.add_logits(simd, cells, (sample, bank, range.clone()), state, taken, logits);
                 }
                 loss.logits[range.clone()].copy_from_slice(logits);
+                if shares[sample] == [0.0; POLICY_MOVES] {
+                    logits.fill(0.0);
+                    loss.chosen.push(0);
+                    continue;
+                }
                 let (entropy, chosen) = cross_entropy(logits, &places[sample], &shares[sample]);
                 loss.total += entropy;
                 loss.chosen.push(chosen as i64);
