@@ -12,8 +12,9 @@ from ..stream import tensors
 from ..targets import PolicyLoss
 from .batch import LineBatch
 from .fused import FusedSums, flat
-from .model import BLOCK, Model, Queries
+from .model import Model, Queries
 from .plain import PlainSums
+from .shape import BLOCK
 
 LARGEST_GAIN = 8
 """Bounds the best move's logit, which counts from the first ranking's best."""
