@@ -54,7 +54,8 @@ def outputs(model, batch):
     if model.shape.rerank:
         likeliest = Likeliest.of(batch, cell_logits)
         look = likeliest.look(model, sums, queries)
-        values = values + look.revaluation(model, queries)
+        if model.shape.revalue:
+            values = values + look.revaluation(model, queries)
         gains = (look.logits - likeliest.logits)[:, :-1]
         logits = logits.scatter_add(
             1, likeliest.places.clamp(min=0), gains * (likeliest.places >= 0)
@@ -62,7 +63,7 @@ def outputs(model, batch):
     return values[:, :2], logits
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", [*SHAPES, "revalue=0"])
 def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards, shape):
     model, batch = opinionated(shape), with_branches(first_batch(shards, 64))
     assert (batch.policy_shares[:, 1] > 0).any()
@@ -161,6 +162,19 @@ def test_a_shape_that_the_engine_cannot_run_is_refused_by_name(text):
         Shape().changed(text)
 
 
+def with_rounded_views(model):
+    """As in the engine's table. Many cells share a line's view, so its rounding adds up."""
+
+    def rounded(tensor, unit=256):
+        return (tensor * unit).round() / unit
+
+    model.line_features.data = rounded(model.line_features.data)
+    for layer in (model.line_hidden, model.line_view):
+        layer.weight.data = rounded(layer.weight.data, 4096)
+        layer.register_forward_hook(lambda _layer, _inputs, output: rounded(output))
+    return model
+
+
 def write_position(path, rule, size, points):
     """A shard whose one searched move is the last of `points`."""
     pairs = [(ord(point[0]) - ord("a"), int(point[1:]) - 1) for point in points]
@@ -174,7 +188,7 @@ def write_position(path, rule, size, points):
 @pytest.mark.parametrize(
     ("size", "moves"), [(15, "h8 i9 f6"), (20, "r4 q6 p3 o5 s7 q4"), (9, "e5 d4 f5 d5 d6 c3 g7")]
 )
-@pytest.mark.parametrize("shape", [None, SHAPES[2]])
+@pytest.mark.parametrize("shape", [None, SHAPES[2], "revalue=0"])
 def test_the_engine_evaluates_as_the_checkpoint_does(
     kifune, networks, tmp_path, rule, size, moves, shape
 ):
@@ -185,11 +199,11 @@ def test_the_engine_evaluates_as_the_checkpoint_does(
     best = max(engine["policy"], key=engine["policy"].get)
     write_position(tmp_path / "one.shard", rule, size, [*moves.split(), best])
     batch = first_batch(tmp_path, 1)
-    values, logits = outputs(model, batch)
+    values, logits = outputs(with_rounded_views(model), batch)
     win_rate = torch.tensor(engine["eval"] / 200).sigmoid().item()
-    assert values[0, 0].sigmoid().item() == pytest.approx(win_rate, abs=0.03)
+    assert values[0, 0].sigmoid().item() == pytest.approx(win_rate, abs=0.02)
     policy = logits.softmax(1)[0, batch.best].item()
-    assert policy == pytest.approx(engine["policy"][best], abs=0.03)
+    assert policy == pytest.approx(engine["policy"][best], abs=0.02)
 
 
 def test_the_embedded_network_is_the_checkpoints_export(kifune, networks, tmp_path):

@@ -73,11 +73,16 @@ fn a_stopped_decision_is_still_legal_on_the_smallest_board() {
 #[test]
 fn stones_before_a_swap_are_nearly_level() {
     let fifth = opening(OpeningRule::Taraguchi10, "h8 keep h9 keep i9 keep g7 keep");
-    for mut opening in [opening(OpeningRule::Swap2, ""), fifth] {
-        opening.play_all(decide(&opening, None)).unwrap();
-        let analysis =
-            engine().search(opening.position(), &request(30_000, 0), &StopFlag::new(), &mut |_| {});
-        assert!(analysis.unwrap().score().0.abs() < 150, "{}", write_steps(opening.steps()));
+    let stop = StopFlag::new();
+    for start in [opening(OpeningRule::Swap2, ""), fifth] {
+        // A search of one sharp opening can swing by 200 points from one depth to the next.
+        let misses = [0, 1, 2, 3, 4].map(|seed| {
+            let (mut opening, request) = (start.clone(), request(30_000, seed));
+            opening.play_all(engine().open(&start, &request, None, &stop).unwrap()).unwrap();
+            let analysis = engine().search(opening.position(), &request, &stop, &mut |_| {});
+            analysis.unwrap().score().0.abs()
+        });
+        assert!(misses.iter().sum::<i32>() < 5 * 100, "{misses:?}");
     }
 }
 

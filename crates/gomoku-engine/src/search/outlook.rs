@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_stored_leaf_takes_the_revalued_score() {
-        consult(1, true, |[_, revalued], _, entry| {
+        consult(-1, true, |[_, revalued], _, entry| {
             let Entry { score, eval, is_revalued, .. } = entry.unwrap();
             assert_eq!((score, eval, is_revalued), (revalued.score, revalued, true));
         });

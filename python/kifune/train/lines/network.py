@@ -22,7 +22,7 @@ from .shape import Shape
 
 NETWORK_FORMAT = "kifune-gomoku-network"
 POLICY_WEIGHT = 0.2
-"""The network is small, and alpha-beta needs its value most."""
+"""The network is small, and alpha-beta needs its value most. Each of two values has the weight 1."""
 SPREAD_WEIGHT = 0.1
 SPREAD_QUANTILE = 0.9
 LARGEST_ADVANTAGE = 5

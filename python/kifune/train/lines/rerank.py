@@ -57,7 +57,7 @@ class Look:
     """In the layout of the first ranking's."""
 
     def revaluation(self, model: Model, queries: Queries) -> Tensor:
-        """What to add to the values. The policy learns nothing from it."""
+        """What to add to the values. Its gradient reaches the moves' sums, but not their shares."""
         is_move, logits = self.likeliest.places >= 0, self.logits[:, :-1].detach()
         shares = logits.softmax(1)
         mean = (shares[:, None] @ self.moves).squeeze(1)
