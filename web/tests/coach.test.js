@@ -184,6 +184,20 @@ test("a review's missed win becomes a puzzle, and comes back on a later day", ()
     await shows(page, "#puzzle-detail", /comes back on March [3-9]\./);
   }));
 
+test("with one worker, the live search makes way for a mistake's puzzle", () =>
+  withPage(browser, { ...STILL, flags: ["--workers", "1"] }, async (page, service) => {
+    await page.addInitScript(() => {
+      Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
+    });
+    await page.goto(`${service.url}#/board?moves=${CARELESS.replaceAll(" ", "")}&review=6`);
+    await appears(page, "#own-mistakes button");
+    await appears(page, "#lines .line");
+    await page.locator("#own-mistakes button").click();
+    // Left alone, the live search would go on for a minute.
+    await page.getByRole("link", { name: "Practise now" }).click({ timeout: 30_000 });
+    await shows(page, "#puzzle-status", "Black: win by fours");
+  }));
+
 test("an imported set's flawed problem is named and left out", () =>
   withPage(browser, { ...STILL, locale: "ja" }, async (page, service) => {
     const stones = "AB[hh][ih][jh]AW[hg][ig][aa]PL[B]";

@@ -69,6 +69,8 @@ export class Engine {
   #study = null;
   #reviews;
   #isReviewClosed = false;
+  /** How many tasks the live search is making way for. */
+  #guests = 0;
   /** The moves of the line that is being reviewed. @type {{node: number, parent: number}[]} */
   #underReview = [];
   #search = new AbortController();
@@ -173,6 +175,22 @@ export class Engine {
     this.#onChange();
   }
 
+  /**
+   * Rests the live search during `task`, which might otherwise wait for the only worker.
+   * @template T
+   * @param {() => Promise<T>} task
+   */
+  async makeWayFor(task) {
+    this.#guests += 1;
+    this.#resume();
+    try {
+      return await task();
+    } finally {
+      this.#guests -= 1;
+      this.#resume();
+    }
+  }
+
   /** Stops or puts away the question, and goes back to the live lines. */
   dismiss() {
     this.inquiry = null;
@@ -242,7 +260,7 @@ export class Engine {
     this.#search.abort();
     const [study, { engine, heat, lines }] = [this.#study, this.settings];
     if (!study || study.scene.result || study.scene.fault || document.hidden) return;
-    if (!engine && !heat) return;
+    if ((!engine && !heat) || this.#guests > 0) return;
     const { position, to_move } = study.scene;
     const [exclude, time_ms] = [this.excluded.join(" "), engine ? LIVE_MS : HEAT_ALONE_MS];
     /** @param {Lines} report */

@@ -52,7 +52,7 @@ export class AnalysisScreen {
   constructor(api, onError) {
     this.#api = api;
     this.#onError = onError;
-    this.mistakes = new Mistakes(api, onError);
+    this.mistakes = new Mistakes(api, (task) => this.#engine.makeWayFor(task), onError);
     const drawSoon = throttled(() => this.draw());
     this.#engine = new Engine(api, drawSoon, (error) => this.#fail(error));
     this.#explorer = new Explorer(api, {

@@ -22,6 +22,7 @@ const COLOURS = ["black", "white"];
 export class Mistakes {
   #card = find("#own-mistakes");
   #api;
+  #makeWayFor;
   #onError;
   /** @type {Study | null} */
   #study = null;
@@ -36,10 +37,12 @@ export class Mistakes {
 
   /**
    * @param {Api} api
+   * @param {<T>(task: () => Promise<T>) => Promise<T>} makeWayFor Frees the engine for a task.
    * @param {(error: unknown) => void} onError
    */
-  constructor(api, onError) {
+  constructor(api, makeWayFor, onError) {
     this.#api = api;
+    this.#makeWayFor = makeWayFor;
     this.#onError = onError;
   }
 
@@ -86,7 +89,9 @@ export class Mistakes {
         const { scene } = await this.#api.request(path, NEVER);
         const mistake = { position: scene.position, cause: finding?.cause, today: today() };
         /** @type {MistakeReport} */
-        const { puzzle } = await this.#api.request("puzzles/mistakes", NEVER, mistake);
+        const { puzzle } = await this.#makeWayFor(() =>
+          this.#api.request("puzzles/mistakes", NEVER, mistake),
+        );
         count += Number(Boolean(puzzle));
       }
       kept.set(colour, count);
