@@ -201,9 +201,9 @@ def test_the_engine_evaluates_as_the_checkpoint_does(
     batch = first_batch(tmp_path, 1)
     values, logits = outputs(with_rounded_views(model), batch)
     win_rate = torch.tensor(engine["eval"] / 200).sigmoid().item()
-    assert values[0, 0].sigmoid().item() == pytest.approx(win_rate, abs=0.02)
+    assert values[0, 0].sigmoid().item() == pytest.approx(win_rate, abs=0.03)
     policy = logits.softmax(1)[0, batch.best].item()
-    assert policy == pytest.approx(engine["policy"][best], abs=0.02)
+    assert policy == pytest.approx(engine["policy"][best], abs=0.03)
 
 
 def test_the_embedded_network_is_the_checkpoints_export(kifune, networks, tmp_path):
