@@ -1,4 +1,4 @@
-"""A closer look at the likeliest moves, which reranks them and revalues the value."""
+"""A closer look at the likeliest moves, which reranks them and gives a second value."""
 
 from dataclasses import dataclass
 
@@ -61,7 +61,7 @@ class Look:
         is_move, logits = self.likeliest.places >= 0, self.logits[:, :-1].detach()
         shares = logits.softmax(1)
         mean = (shares[:, None] @ self.moves).squeeze(1)
-        # The maximum's own gradient takes several times as long as a gather's.
+        # Padding must not give the maximum.
         places = (self.moves.detach() * is_move[..., None]).max(1, keepdim=True).indices
         highest = self.moves.gather(1, places).squeeze(1)
         best = logits.amax(1).clamp(-LARGEST_GAIN, LARGEST_GAIN)

@@ -29,7 +29,7 @@ class Shape:
     rerank: int = 1
     """1 if it reranks the likeliest moves by what lies along their lines, else 0."""
     revalue: int = 1
-    """1 if what the reranking finds also revalues the value, else 0. It needs `rerank`."""
+    """1 if what the reranking finds also gives a second value, else 0. It needs `rerank`."""
 
     def __post_init__(self) -> None:
         limits = {"view": (16, 64), "mixed": (0, self.view), "local": (16, 64), "hidden": (16, 128)}
