@@ -12,7 +12,8 @@ from kifune.train.lines.network import LineNetwork
 from kifune.train.lines.plain import PlainSums
 from kifune.train.lines.rerank import Likeliest
 from kifune.train.lines.shape import Shape
-from kifune.train.targets import measure, policy_loss
+from kifune.train.storage import ACTIVATION_UNIT, WEIGHT_UNIT
+from kifune.train.targets import policy_loss, value_loss
 
 CPU = torch.device("cpu")
 RULES = ["freestyle", "standard", "renju", "caro5", "caro6"]
@@ -86,7 +87,7 @@ def test_the_reported_losses_are_those_of_the_closer_look(shards, networks):
     batch = first_batch(shards, 256)
     values, logits = outputs(model, batch)
     expected, losses = policy_loss(logits, batch), model.losses(batch)
-    torch.testing.assert_close(losses.value, measure(values, expected, batch, 0).value)
+    torch.testing.assert_close(losses.value, value_loss(values, batch).mean)
     torch.testing.assert_close(
         losses.policy, expected.total / losses.policy_count, rtol=1e-4, atol=0
     )
@@ -165,12 +166,12 @@ def test_a_shape_that_the_engine_cannot_run_is_refused_by_name(text):
 def with_rounded_views(model):
     """As in the engine's table. Many cells share a line's view, so its rounding adds up."""
 
-    def rounded(tensor, unit=256):
+    def rounded(tensor, unit=ACTIVATION_UNIT):
         return (tensor * unit).round() / unit
 
     model.line_features.data = rounded(model.line_features.data)
     for layer in (model.line_hidden, model.line_view):
-        layer.weight.data = rounded(layer.weight.data, 4096)
+        layer.weight.data = rounded(layer.weight.data, WEIGHT_UNIT)
         layer.register_forward_hook(lambda _layer, _inputs, output: rounded(output))
     return model
 

@@ -15,7 +15,7 @@ from .data import Sources, Split
 from .network import Losses
 from .residual import ILLEGAL_LOGIT, Convolution, Residual, planes_of
 from .storage import Contents
-from .targets import Targets, measure, policy_loss
+from .targets import Targets, measure, policy_loss, value_loss
 
 SINGLE_SIZE_FORMAT = "kifune-gomoku-convolutional"
 KINDS, EMPTY = 4, 2
@@ -88,7 +88,7 @@ class Convolutional(Residual[PlaneBatch]):
 
     def losses(self, batch: PlaneBatch) -> Losses:
         values, logits = self.for_training(batch.squares)
-        return measure(values, policy_loss(logits, batch), batch, POLICY_WEIGHT)
+        return measure(value_loss(values, batch), policy_loss(logits, batch), batch, POLICY_WEIGHT)
 
     def stem(self, inputs: Tensor) -> Tensor:
         # A product's gradient is far quicker than a look-up's, where a few rows get all of it.

@@ -35,12 +35,20 @@ class PolicyLoss:
     """The place of each sample's highest logit."""
 
 
+@dataclass(frozen=True)
+class ValueLoss:
+    total: Tensor
+    """What the fit lowers."""
+    mean: Tensor
+    """The cross-entropy of the expected result alone, over the samples that have one."""
+
+
 def policy_loss(logits: Tensor, batch: Targets) -> PolicyLoss:
     wanted = logits.log_softmax(1).gather(1, batch.policy_places)
     return PolicyLoss(-(wanted * batch.policy_shares).sum(), logits.argmax(1))
 
 
-def measure(values: Tensor, moves: PolicyLoss, batch: Targets, policy_weight: float) -> Losses:
+def value_loss(values: Tensor, batch: Targets) -> ValueLoss:
     """`values` has each sample's advantage and draw logit."""
     advantages, draw_logits = values.unbind(1)
     target, known = torch.lerp(batch.win_rates, batch.results, RESULT_SHARE), batch.value_weights
@@ -52,14 +60,17 @@ def measure(values: Tensor, moves: PolicyLoss, batch: Targets, policy_weight: fl
     draw = functional.binary_cross_entropy(
         draws, (batch.results == 0.5).float(), batch.result_weights
     )
+    return ValueLoss(value + DRAW_WEIGHT * draw, value * len(known) / known.sum().clamp(min=1))
 
+
+def measure(value: ValueLoss, moves: PolicyLoss, batch: Targets, policy_weight: float) -> Losses:
     policy_count = (batch.best != NO_TARGET).sum()
     policy = moves.total / policy_count.clamp(min=1)
     return Losses(
-        total=value + policy_weight * policy + DRAW_WEIGHT * draw,
-        value=value * len(known) / known.sum().clamp(min=1),
+        total=value.total + policy_weight * policy,
+        value=value.mean,
         policy=policy,
         accuracy=(moves.chosen == batch.best).sum() / policy_count.clamp(min=1),
-        value_count=known.sum(),
+        value_count=batch.value_weights.sum(),
         policy_count=policy_count,
     )

@@ -12,7 +12,7 @@ from kifune._native import Reading
 from ..data import Sources, Split
 from ..network import WEIGHT_DECAY, Losses, Network
 from ..storage import ACTIVATION_UNIT, WEIGHT_LIMIT, WEIGHT_UNIT, Contents, quantise
-from ..targets import PolicyLoss, measure
+from ..targets import ValueLoss, measure, value_loss
 from .batch import LineBatch, read
 from .fused import FusedSums
 from .model import BRANCH_SHARE, POOL_SCALE, SEND_UNIT, SQUARE_SCALE, Model
@@ -93,28 +93,21 @@ class LineNetwork(Model, Network[LineBatch]):
         branches = batch.value_weights * (1 - batch.result_weights)
         values, queries = self.heads(*sums.pool(), batch.situations, branches[:, None])
         moves, cell_logits = sums.policy_loss(queries)
-        if not self.shape.rerank:
-            return self._measure(values, moves, batch)
-        look = Likeliest.of(batch, cell_logits).look(self, sums, queries)
-        moves = rerank(moves, look, batch)
-        if not self.shape.revalue:
-            return self._measure(values, moves, batch)
-        revalued = self._measure(values + look.revaluation(self, queries), moves, batch)
-        # Most of a search's leaves get only the first value.
-        first = self._measure(values, moves, batch, policy_weight=0)
-        return replace(revalued, total=revalued.total + first.total)
+        value = self._value_loss(values, batch)
+        if self.shape.rerank:
+            look = Likeliest.of(batch, cell_logits).look(self, sums, queries)
+            moves = rerank(moves, look, batch)
+            if self.shape.revalue:
+                second = self._value_loss(values + look.revaluation(self, queries), batch)
+                # The first value is trained too, since most of a search's leaves get no other.
+                value = replace(second, total=second.total + value.total)
+        return measure(value, moves, batch, POLICY_WEIGHT)
 
-    def _measure(
-        self,
-        values: Tensor,
-        moves: PolicyLoss,
-        batch: LineBatch,
-        policy_weight: float = POLICY_WEIGHT,
-    ) -> Losses:
-        losses = measure(values[:, :2], moves, batch, policy_weight)
+    def _value_loss(self, values: Tensor, batch: LineBatch) -> ValueLoss:
+        loss = value_loss(values[:, :2], batch)
         if not self.shape.spread:
-            return losses
-        return replace(losses, total=losses.total + SPREAD_WEIGHT * _spread_loss(values, batch))
+            return loss
+        return replace(loss, total=loss.total + SPREAD_WEIGHT * _spread_loss(values, batch))
 
     def optimisers(self) -> dict[str, torch.optim.Optimizer]:
         layers = (
