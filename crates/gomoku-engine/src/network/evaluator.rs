@@ -139,47 +139,46 @@ impl<'a> Evaluator<'a> {
     /// position's best-rated moves.
     #[inline]
     pub fn rerank(&mut self, board: &Board, rated: &mut [Rated]) {
-        if let Evaluator::Lines(inner) = self
-            && rated.len() > 1
-        {
+        if let Evaluator::Lines(inner) = self {
             inner.rerank(board, rated);
         }
     }
 
-    /// Whether [`Evaluator::revalue`] gives an estimate.
+    /// Whether the closer look changes the estimate.
     #[inline]
     pub fn revalues(&self) -> bool {
         matches!(self, Evaluator::Lines(inner) if inner.revalues())
     }
 
-    /// Reranks even a single move, and gives the estimate that follows from that closer look.
+    /// The estimate after the closer look, which [`Evaluator::rerank`] must just have taken.
     #[inline]
-    pub fn revalue(&mut self, board: &Board, rated: &mut [Rated]) -> Option<Estimate> {
-        self.revalued_value(board, rated).map(lines::Value::estimate)
-    }
-
-    #[inline]
-    fn revalued_value(&mut self, board: &Board, rated: &mut [Rated]) -> Option<lines::Value> {
+    pub fn revalued_estimate(&mut self, board: &Board) -> Estimate {
         match self {
-            Evaluator::Lines(inner) => inner.revalue(board, rated),
-            _ => None,
+            Evaluator::Lines(inner) => inner.revalued(board).estimate(),
+            _ => self.estimate(board),
         }
     }
 
     /// All that the network can tell without a search. A float network's logits are not rounded.
     pub(super) fn opinion(&mut self, board: &Board, points: PointSet) -> Opinion {
-        let mut rated = Vec::new();
-        self.rate(board, points, &mut rated);
-        let (score, wdl) = match self.revalued_value(board, &mut rated) {
-            Some(value) => (value.estimate().score, value.wdl()),
-            None => (self.score(board), self.wdl(board)),
-        };
-        let logits = rated.iter().map(|&Rated { point, logit }| match self {
+        let logits = match self {
             Evaluator::Convolutional(inner) if !crate::IS_SLIM => {
-                (point, inner.logit(board, point).into())
+                points.iter().map(|point| (point, inner.logit(board, point).into())).collect()
             }
-            _ => (point, f64::from(logit) / f64::from(ACTIVATION_UNIT)),
-        });
-        (score, wdl, logits.collect())
+            _ => {
+                let mut rated = Vec::new();
+                self.rate(board, points, &mut rated);
+                self.rerank(board, &mut rated);
+                let unit = f64::from(ACTIVATION_UNIT);
+                rated.iter().map(|entry| (entry.point, f64::from(entry.logit) / unit)).collect()
+            }
+        };
+        match self {
+            Evaluator::Lines(inner) => {
+                let value = inner.revalued(board);
+                (value.estimate().score, value.wdl(), logits)
+            }
+            _ => (self.score(board), self.wdl(board), logits),
+        }
     }
 }

@@ -28,13 +28,11 @@ pub fn file_of(format: &str, mut tensors: Vec<(String, Dtype, Vec<usize>, Vec<u8
     safetensors::serialize(views, Some(metadata.into())).unwrap()
 }
 
-fn outputs(
-    evaluator: &mut Evaluator,
-    board: &Board,
-) -> (Estimate, Option<Estimate>, Wdl, Vec<Rated>) {
+fn outputs(evaluator: &mut Evaluator, board: &Board) -> (Estimate, Estimate, Wdl, Vec<Rated>) {
     let mut rated = Vec::new();
     evaluator.rate(board, *board.empty_points(), &mut rated);
-    let revalued = evaluator.revalue(board, &mut rated);
+    evaluator.rerank(board, &mut rated);
+    let revalued = evaluator.revalued_estimate(board);
     (evaluator.estimate(board), revalued, evaluator.wdl(board), rated)
 }
 

@@ -28,6 +28,7 @@ impl Worker<'_> {
         let last_depth = job.limits.depth.unwrap_or(u32::MAX).clamp(1, Depth::MAX_PLIES);
         let mut lines = Vec::new();
         let mut proven_iterations = 0;
+        self.frames[0].eval = self.best_estimate();
         while self.root_depth < last_depth {
             self.root_depth += 1;
             lines = self.iterate(lines);

@@ -5,7 +5,6 @@ use kifune_gomoku::patterns::Threat;
 
 use super::shortlist::Shortlist;
 use super::worker::Worker;
-use crate::network::{Estimate, Rated};
 use crate::tactics::defences;
 
 impl Worker<'_> {
@@ -26,19 +25,17 @@ impl Worker<'_> {
         }
     }
 
-    /// Stores the list too, and gives any revalued estimate that comes of it. It leaves `room` empty.
-    pub(super) fn make_shortlist(
-        &mut self,
-        room: &mut Vec<Rated>,
-    ) -> (Shortlist, Option<Estimate>) {
+    /// Stores the list too. It empties the ply's moves, so they must not be in use.
+    pub(super) fn make_shortlist(&mut self) -> Shortlist {
         let (key, (likely, threat_plies)) = (self.board.hash(), self.likely_points());
+        let room = &mut self.frames[self.board.ply()].moves;
         room.clear();
         self.evaluator.rate(&self.board, likely, room);
         Shortlist::select(room);
-        let revalued = self.evaluator.revalue(&self.board, room);
+        self.evaluator.rerank(&self.board, room);
         let list = Shortlist::new(room, threat_plies);
         list.store(self.team.job.table.shortlist(key), key);
         room.clear();
-        (list, revalued)
+        list
     }
 }

@@ -20,7 +20,8 @@ pub struct MoveQueue<'a> {
 
 impl<'a> MoveQueue<'a> {
     #[inline]
-    pub fn new(picker: Picker, worker: &Worker<'a>, node: &Node) -> MoveQueue<'a> {
+    pub fn new(mut picker: Picker, worker: &Worker<'a>, node: &Node) -> MoveQueue<'a> {
+        picker.is_wide = node.depth.0 >= worker.params.wide_depth;
         let abdada = worker.abdada_for(node);
         MoveQueue { picker, abdada, postponed: ArrayVec::new(), is_catching_up: false }
     }
@@ -72,4 +73,41 @@ impl<'a> MoveQueue<'a> {
 #[inline]
 fn is_too_unlikely(worker: &Worker, node: &Node, candidate: Candidate) -> bool {
     worker.params.is_too_unlikely(node, candidate, &worker.frames[worker.board.ply()])
+}
+
+#[cfg(test)]
+mod tests {
+    use kifune_core::Score;
+    use kifune_gomoku::PointSet;
+
+    use super::super::depth::Depth;
+    use super::super::shortlist::Shortlist;
+    use super::super::thread_tests::{quiet_position, with_job};
+    use super::super::threads::Team;
+    use super::*;
+    use crate::network::Rated;
+
+    #[test]
+    fn only_a_deep_node_goes_on_past_its_shortlist() {
+        with_job(&quiet_position(), |job| {
+            let team = Team::new(job, None);
+            let mut worker = Worker::new(&team);
+            (worker.params.move_limit_base, worker.params.surprise_limit_base) = (50_000, 30_000);
+            worker.params.share_depth = 30_000;
+            worker.make("a1".parse().unwrap());
+            let (key, (likely, _)) = (worker.board.hash(), worker.likely_points());
+            let point = likely.iter().next().unwrap();
+            Shortlist::new(&[Rated { point, logit: 0 }], None).store(job.table.shortlist(key), key);
+
+            let [shallow, deep] = [-1, 0].map(|offset| {
+                let depth = Depth(worker.params.wide_depth + offset);
+                let node = Node { alpha: Score(0), beta: Score(1), depth, kind: Kind::All };
+                let mut queue = MoveQueue::new(Picker::new(None, None), &worker, &node);
+                let next = || Some(queue.next(&mut worker, &node, false)?.point);
+                Vec::from_iter(std::iter::from_fn(next))
+            });
+            assert_eq!((shallow, deep[0], deep.len()), (vec![point], point, likely.len()));
+            assert!(PointSet::from_iter(deep) == likely);
+        });
+    }
 }

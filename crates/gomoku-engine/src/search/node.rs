@@ -64,7 +64,6 @@ impl Worker<'_> {
     /// the search was stopped.
     pub fn search_root(&mut self, node: Node) -> Score {
         self.frames[0].pv.clear();
-        self.frames[0].eval = self.best_estimate();
         self.search_moves(node, Picker::new(self.root_hint, None), Depth::ZERO).score
     }
 

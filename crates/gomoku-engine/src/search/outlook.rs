@@ -48,13 +48,10 @@ impl Worker<'_> {
         self.outlook(node, *entry, [0, 0])
     }
 
-    /// The revalued estimate, if the network has one. It must not be asked while the ply's moves
-    /// are being handed out.
+    /// The revalued estimate, if the network has one. It empties the ply's moves.
     pub(super) fn best_estimate(&mut self) -> Estimate {
-        let mut room = std::mem::take(&mut self.frames[self.board.ply()].moves);
-        let revalued = self.evaluator.revalues().then(|| self.make_shortlist(&mut room).1);
-        self.frames[self.board.ply()].moves = room;
-        revalued.flatten().unwrap_or_else(|| self.evaluator.estimate(&self.board))
+        self.make_shortlist();
+        self.evaluator.revalued_estimate(&self.board)
     }
 
     #[inline]

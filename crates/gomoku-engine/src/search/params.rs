@@ -75,15 +75,19 @@ params! {
     razor_base = 18 in -200..=30_000;
     /// What each ply of depth adds to that.
     razor_per_ply = 63 in 0..=1_000;
+    /// What each ply past the shallow ones adds besides, since the network misses some long attacks.
+    razor_deep = 110 in 0..=1_000;
     /// Percent of that margin that follows how far the network thinks its score may rise.
     razor_spread = 78 in 0..=200;
 
+    /// The least depth at which a node goes on past its shortlist, however short that is.
+    wide_depth = 550 in 0..=30_000;
     /// Hundredths of a move that are always searched.
     move_limit_base = 129 in 100..=50_000;
     /// What each ply of depth adds to that, and to `desperate_limit`.
-    move_limit_per_ply = 178 in 0..=2_000;
+    move_limit_per_ply = 192 in 0..=2_000;
     /// Hundredths of a move that may all lose before a node is given up without a proof.
-    desperate_limit = 760 in 100..=50_000;
+    desperate_limit = 950 in 100..=50_000;
     /// The surprise past which moves are dropped, at no depth.
     surprise_limit_base = 540 in 0..=30_000;
     /// What each ply of depth adds to that.
@@ -94,15 +98,17 @@ params! {
     surprise_limit_calm = 165 in 0..=1_000;
 
     /// The reduction when the logarithms of depth and move number are both 1.
-    reduction_late = 29 in 0..=300;
+    reduction_late = 33 in 0..=300;
     /// The reduction for each unit of surprise.
-    reduction_surprise = 77 in 0..=300;
+    reduction_surprise = 80 in 0..=300;
+    /// What each ply of a deep node takes off that, since a deep search overrules the policy more often.
+    reduction_surprise_fade = 4 in 0..=30;
     /// Percent of an open three's surprise that is overlooked, past a mild one.
-    reduction_three_discount = 42 in 0..=100;
+    reduction_three_discount = 38 in 0..=100;
     /// Added to every reduction.
     reduction_base = -64 in -1_000..=1_000;
     /// Added at nodes that are expected to fail high.
-    reduction_cut_node = 68 in -300..=500;
+    reduction_cut_node = 78 in -300..=500;
     /// Taken off on the principal variation.
     reduction_pv = 62 in -300..=500;
     /// Added where the network's score cannot rise, and nothing where it may rise as usual.
@@ -114,14 +120,14 @@ params! {
     /// Taken off a node of the principal variation, for each ply that its hash entry is too shallow.
     reduction_shallow = 30 in 0..=100;
     /// Taken off the other moves' depth when one raises alpha.
-    reduction_after_best = 55 in 0..=300;
+    reduction_after_best = 66 in 0..=300;
     /// Taken off a node that the hash table has no move for.
     reduction_unknown = 55 in 0..=300;
     /// Taken off a hash move that is expected to fail high, if other moves come close to it.
     reduction_not_singular = 80 in 0..=300;
 
     /// Added for the forced block of a four, which costs no depth either.
-    extension_block = 12 in -100..=90;
+    extension_block = 24 in -100..=90;
     /// Added for the answers to an open three.
     extension_answer = 2 in -100..=90;
     /// The most that is added to a node whose score is less sure than usual.
@@ -144,7 +150,7 @@ params! {
     /// own chances say.
     policy_weight = 110 in 10..=400;
     /// The most that past cut-offs add to a logit.
-    history_weight = 600 in 0..=2_000;
+    history_weight = 680 in 0..=2_000;
     /// The most that the opponent's cut-offs on the same point add to it.
     history_opponent = 250 in 0..=2_000;
     /// Added for a move in line with the mover's last one, if that made a three or a four.
@@ -165,7 +171,7 @@ params! {
     /// Percent of it that follows the network's estimate of its own error.
     time_spread = 55 in 0..=100;
     /// Percent added to it as the other moves' part of the nodes goes from none to all.
-    time_rivals = 70 in 0..=200;
+    time_rivals = 84 in 0..=200;
 
     /// The least depth of a node whose moves the threads share out.
     share_depth = 300 in 0..=30_000;

@@ -37,6 +37,8 @@ pub struct Picker {
     skipped: Option<Point>,
     shortlist: Shortlist,
     log_total: i32,
+    /// Whether the moves that are not on the shortlist are wanted in any case.
+    pub is_wide: bool,
     pub picked: usize,
     /// If the opponent threatens to win: the plies in which it does after any move but the answers.
     pub threat_plies: Option<usize>,
@@ -50,6 +52,7 @@ impl Picker {
             skipped,
             shortlist: Shortlist::default(),
             log_total: 0,
+            is_wide: false,
             picked: 0,
             threat_plies: None,
         }
@@ -87,8 +90,10 @@ impl Picker {
             self.stage = match self.stage {
                 Stage::Unrated if ply > 0 => Stage::Shortlisted,
                 Stage::Unrated => Stage::Likely,
-                // What is not on a short list is too unlikely for any node that has a way out.
-                Stage::Shortlisted if is_desperate || self.picked >= LENGTH => Stage::Likely,
+                // What is not on a short list is too unlikely for a shallow node that has a way out.
+                Stage::Shortlisted if is_desperate || self.is_wide || self.picked >= LENGTH => {
+                    Stage::Likely
+                }
                 Stage::Likely if wants_remote(self) => Stage::Remote,
                 _ => return None,
             };
@@ -107,12 +112,14 @@ impl Picker {
     /// Fills the frame with the moves of the stage.
     fn list(&mut self, worker: &mut Worker) {
         let ply = worker.board.ply();
-        let mut moves = std::mem::take(&mut worker.frames[ply].moves);
-        moves.clear();
         if self.stage == Stage::Shortlisted {
             let key = worker.board.hash();
             let stored = Shortlist::load(worker.team.job.table.shortlist(key), key);
-            self.shortlist = stored.unwrap_or_else(|| worker.make_shortlist(&mut moves).0);
+            self.shortlist = stored.unwrap_or_else(|| worker.make_shortlist());
+        }
+        let mut moves = std::mem::take(&mut worker.frames[ply].moves);
+        moves.clear();
+        if self.stage == Stage::Shortlisted {
             self.threat_plies = self.shortlist.threat_plies();
             moves.extend(self.shortlist.moves());
         } else {

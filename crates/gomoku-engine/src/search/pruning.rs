@@ -20,6 +20,10 @@ const LARGEST_LEAD: i32 = 100;
 const LARGEST_DEFICIT: i32 = 200;
 /// That of a move with a chance of about one in five.
 const MILD_SURPRISE: i32 = 384;
+/// Razoring grows more careful past this depth.
+const SHALLOW: Depth = Depth::plies(4);
+/// The policy loses weight in the reductions between these depths.
+const FADE: [Depth; 2] = [Depth::plies(5), Depth::plies(13)];
 
 impl Params {
     /// Reverse futility: the position is so good that a search would hardly drag it below beta.
@@ -43,7 +47,9 @@ impl Params {
     /// Razoring: the position is so bad that only a run of fours could lift it above alpha.
     #[inline]
     pub(super) fn is_hopeless(&self, node: &Node, eval: Estimate) -> bool {
-        let margin = self.razor_base + node.depth.times(self.razor_per_ply);
+        let margin = self.razor_base
+            + node.depth.times(self.razor_per_ply)
+            + (node.depth.max(SHALLOW) - SHALLOW).times(self.razor_deep);
         !node.alpha.is_win()
             && eval.score + scaled(margin, eval.rise, self.razor_spread) <= node.alpha
     }
@@ -108,7 +114,9 @@ impl Params {
         if threat >= Threat::OpenThree && !threat.is_forcing() {
             surprise -= (surprise - MILD_SURPRISE).max(0) * self.reduction_three_discount / 100;
         }
-        let surprising = (surprise * self.reduction_surprise) >> 8;
+        let fade =
+            (node.depth.clamp(FADE[0], FADE[1]) - FADE[0]).times(self.reduction_surprise_fade);
+        let surprising = (surprise * (self.reduction_surprise - fade).max(0)) >> 8;
         let by_kind = match node.kind {
             Kind::Pv => -self.reduction_pv,
             Kind::Cut => self.reduction_cut_node,

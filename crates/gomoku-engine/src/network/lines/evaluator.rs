@@ -92,11 +92,12 @@ impl<'a> Evaluator<'a> {
         self.weights.revaluation.is_some()
     }
 
-    pub fn revalue(&mut self, board: &Board, rated: &mut [Rated]) -> Option<Value> {
-        self.rerank(board, rated);
-        let revaluation = self.weights.revaluation.as_ref()?;
+    /// The value of the position that was reranked last. It is the first one if there is no other.
+    pub fn revalued(&mut self, board: &Board) -> Value {
+        self.heads(board);
         let (heads, look) = (&self.frames[self.current].heads, &*self.look);
-        Some(with_arithmetic!(self.kernel, math => revaluation.apply(math, heads, look)))
+        let Some(revaluation) = &self.weights.revaluation else { return heads.value };
+        with_arithmetic!(self.kernel, math => revaluation.apply(math, heads, look))
     }
 
     #[inline]

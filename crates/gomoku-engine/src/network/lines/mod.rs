@@ -27,7 +27,6 @@ pub use file::FORMAT;
 use rerank::Reranking;
 use revaluation::Revaluation;
 use shape::Shape;
-pub use value::Value;
 
 struct Weights {
     shape: Shape,
