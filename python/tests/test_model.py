@@ -110,8 +110,21 @@ def test_a_batch_with_no_move_to_rerank_still_teaches_the_value(tmp_path, sums):
     assert not model.along.grad.any()
 
 
+@pytest.mark.parametrize("sums", [PlainSums, FusedSums])
+def test_bare_points_are_never_chosen_where_there_are_none(shards, sums):
+    model, batch = opinionated(SHAPES[0]), first_batch(shards, 16)
+    # Every point with a threat then lies far below the threatless cell that stands for bare ones.
+    model.threat_logits.data[1:] = -200
+    threats = torch.ones_like(batch.threats).index_fill(0, batch.cell_counts.cumsum(0) - 1, 0)
+    batch = replace(batch, threats=threats, bare_points=torch.zeros(16))
+    sums = sums(model, batch)
+    moves, _ = sums.policy_loss(model.heads(*sums.pool(), batch.situations)[1])
+    assert (moves.chosen < batch.cell_counts - 1).all()
+
+
 def test_only_branches_teach_their_offsets(shards):
-    model, games = opinionated(SHAPES[0]), first_batch(shards, 16)
+    model = opinionated(SHAPES[0])
+    games = replace(first_batch(shards, 16), result_weights=torch.ones(16))
     unfinished = replace(with_branches(games), value_weights=with_branches(games).result_weights)
     for batch, is_taught in [(games, False), (unfinished, False), (with_branches(games), True)]:
         [gradient] = torch.autograd.grad(model.losses(batch).total, model.branch_offsets)

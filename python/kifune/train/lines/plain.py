@@ -57,7 +57,7 @@ class PlainSums:
         logits = logits + queries.priors[batch.threats.long()]
         # Bare points share the last cell.
         ends = batch.cell_counts.cumsum(0)
-        return logits.index_add(0, ends - 1, (batch.bare_points + 1e-12).log())
+        return logits.index_add(0, ends - 1, batch.bare_points.log().clamp(min=PADDING_LOGIT))
 
     def by_sample(self, logits: Tensor) -> Tensor:
         """`[samples, the most cells]`"""

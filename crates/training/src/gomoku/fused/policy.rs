@@ -10,6 +10,9 @@ use super::wide::Wide;
 use super::{Pair, ZERO};
 use crate::gomoku::labels::POLICY_MOVES;
 
+/// The logit of bare points where there are none. On a full board, real ones go below -40.
+const NO_POINTS: f32 = -1e4;
+
 /// What the policy asks of the cells.
 pub struct Policy<'a> {
     /// By mixed bank, then class pair.
@@ -57,7 +60,7 @@ impl Policy<'_> {
         dispatch!(Level::new(), simd => {
             for (sample, range) in cells.ranges().enumerate() {
                 let logits = &mut loss.of_logits[range.clone()];
-                logits[range.len() - 1] += (bare_points[sample] + 1e-12).ln();
+                logits[range.len() - 1] += bare_points[sample].ln().max(NO_POINTS);
                 for (bank, (state, taken)) in states.iter_mut().enumerate() {
                     cells.fill(simd, state, bank, range.clone());
                     self.add_logits(simd, cells, (sample, bank, range.clone()), state, taken, logits);
