@@ -164,6 +164,7 @@ impl Engine {
             self.table.expect_full_use();
             self.tree.iter_mut().for_each(Tree::expect_full_use);
         }
+        self.config.network.prepare(position.rule());
         let compares_lines = request.lines > 1;
         let compared = if compares_lines { legal - excluded } else { PointSet::EMPTY };
         let equivalent = EquivalentMoves::on_board(position, compared);
@@ -183,6 +184,7 @@ impl Engine {
             excluded: excluded | equivalent.duplicates(),
             moves_at_once: is_forced && limits.clock.is_some() && request.lines <= 1,
             start,
+            ready: Instant::now(),
             stop,
             sampled_lines: self.sampled_lines.as_ref(),
         };

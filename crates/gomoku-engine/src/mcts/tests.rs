@@ -74,6 +74,7 @@ fn positions_and_nodes_pair_off_through_threads_pruning_and_reuse() {
                 excluded: PointSet::EMPTY,
                 moves_at_once: false,
                 start: Instant::now(),
+                ready: Instant::now(),
                 stop: &StopFlag::new(),
             };
             let best = super::run(&job, &mut tree, &mut |_| {}).best_move();

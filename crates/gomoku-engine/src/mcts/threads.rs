@@ -166,7 +166,7 @@ impl Team<'_> {
 
     /// Whether the time aimed at is up, and the move to play is also the most visited one.
     fn has_settled(&self, tree: &Tree) -> bool {
-        self.budget.is_some_and(|budget| self.job.start.elapsed() >= budget.optimum) && {
+        self.budget.is_some_and(|budget| self.job.ready.elapsed() >= budget.optimum) && {
             let ranked = tree.ranked(&self.job.config.params, tree.node(tree.root));
             let open = |&edge: &Edge| tree.child(edge).filter(|child| child.proof().is_none());
             let visits = |edge: &Edge| open(edge).map_or(0, |_| edge.visits());

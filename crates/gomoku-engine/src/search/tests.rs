@@ -1,7 +1,12 @@
-use kifune_core::{Limits, SearchKind, StopFlag};
+use std::time::Duration;
+
+use kifune_core::{Clock, Limits, SearchKind, StopFlag};
 use kifune_gomoku::Outcome;
 use kifune_gomoku::patterns::Board;
 
+use super::Job;
+use super::thread_tests::{quiet_position, with_job};
+use crate::mcts::{self, Tree};
 use crate::plain::{loses_within, sharp_position, wins_within};
 use crate::{Config, Engine, Params, Request};
 
@@ -13,6 +18,22 @@ fn alpha_betas_results_agree_with_trying_every_move() {
 #[test]
 fn monte_carlo_results_agree_with_trying_every_move() {
     check_announced_results(SearchKind::Mcts, 400);
+}
+
+#[test]
+fn a_slow_start_does_not_use_up_the_time_that_a_move_aims_at() {
+    with_job(&quiet_position(), |job| {
+        // The move aims at 20 s, and may take 56 s.
+        let clock = Some(Clock { remaining: Duration::from_secs(280), increment: Duration::ZERO });
+        let job = Job {
+            config: &Config::default(),
+            limits: Limits { clock, nodes: Some(500), ..Limits::default() },
+            start: job.start - Duration::from_secs(40),
+            ..*job
+        };
+        assert!(super::run(&job, &mut |_| {}).0.nodes >= 500);
+        assert_eq!(mcts::run(&job, &mut Tree::new(1 << 20).unwrap(), &mut |_| {}).nodes, 500);
+    });
 }
 
 /// A warm hash table or tree, and two threads, are the likeliest sources of a false proof.

@@ -33,6 +33,7 @@ pub(super) fn with_job(position: &Position, test: impl FnOnce(&Job)) {
         excluded: PointSet::EMPTY,
         moves_at_once: false,
         start: Instant::now(),
+        ready: Instant::now(),
         stop: &StopFlag::new(),
     });
 }

@@ -38,7 +38,11 @@ pub struct Job<'a> {
     pub excluded: PointSet,
     /// Whether one iteration is enough.
     pub moves_at_once: bool,
+    /// When the search was asked for, from which the most that it may take is counted.
     pub start: Instant,
+    /// When its memory and tables were ready, from which the time that it aims at is counted.
+    /// Getting them can take as long as a game's first move should think.
+    pub ready: Instant,
     pub stop: &'a StopFlag,
     /// Gets the line that the search is in once in some hundreds of nodes, which samples its tree.
     pub sampled_lines: Option<&'a Mutex<Vec<Vec<Point>>>>,
@@ -139,7 +143,7 @@ fn lead(leader: &mut Worker, progress: &mut dyn FnMut(Progress<Move>)) -> Vec<Li
             && !worker.team.must_stop()
             && budget.is_none_or(|budget| {
                 let instability = instability(worker, &bests);
-                budget.allows_iteration(job.start.elapsed(), &worker.params, instability)
+                budget.allows_iteration(job.ready.elapsed(), &worker.params, instability)
             })
     })
 }
