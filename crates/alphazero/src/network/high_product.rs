@@ -2,7 +2,7 @@
 //! vectors lack.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x16, i32x8};
+use fearless_simd::{i16x16, i16x32, i32x8};
 
 /// Each product over 32,768, rounded. The square of the lowest number wraps.
 #[inline(always)]
@@ -18,6 +18,17 @@ pub fn of<S: Simd>(simd: S, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
     }
     let ((low, high), half) = (a.widening_mul(b), i32x8::splat(simd, 1 << 14));
     ((low + half) >> 15).narrow((high + half) >> 15)
+}
+
+/// As [`of`], for twice as many.
+#[inline(always)]
+pub fn of_wide<S: Simd>(simd: S, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = simd.level().as_avx512() {
+        return x86::with_avx512(avx512, a.into(), b.into()).simd_into(simd);
+    }
+    let ((a, b), (c, d)) = (a.split(), b.split());
+    of(simd, a, c).combine(of(simd, b, d))
 }
 
 /// As [`of`], for a `fraction` that is not negative. So it does not matter that some processors
@@ -38,14 +49,24 @@ pub fn scaled<S: Simd>(simd: S, values: i16x16<S>, fraction: i16x16<S>) -> i16x1
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::_mm256_mulhrs_epi16;
+    use std::arch::x86_64::{_mm256_mulhrs_epi16, _mm512_mulhrs_epi16};
 
     use bytemuck::cast;
+    use fearless_simd::i16x32;
+    use fearless_simd::prelude::*;
 
     fearless_simd::kernel!(
         #[inline(always)]
         pub fn with_avx2(avx2: Avx2, a: [i16; 16], b: [i16; 16]) -> [i16; 16] {
             cast(_mm256_mulhrs_epi16(cast(a), cast(b)))
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn with_avx512(avx512: Avx512, a: [i16; 32], b: [i16; 32]) -> [i16; 32] {
+            let (a, b) = (i16x32::simd_from(avx512, a), i16x32::simd_from(avx512, b));
+            i16x32::simd_from(avx512, _mm512_mulhrs_epi16(a.into(), b.into())).into()
         }
     );
 }

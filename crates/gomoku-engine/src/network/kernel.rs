@@ -27,6 +27,7 @@ pub trait Arithmetic: Copy {
     fn add(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn sub(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn mul(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn mul_high_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     /// From 0 to `ceiling`.
     fn clip(self, wide: Self::Wide, ceiling: i16) -> Self::Wide;
     fn dot(self, a: Self::Wide, b: Self::Wide) -> i32;

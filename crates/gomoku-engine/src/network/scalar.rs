@@ -66,6 +66,11 @@ impl Arithmetic for Scalar {
         from_fn(|i| a[i].wrapping_mul(b[i]))
     }
 
+    fn mul_high_wide(self, a: [i16; 32], b: [i16; 32]) -> [i16; 32] {
+        let ([a, b], [c, d]) = (self.split(a), self.split(b));
+        self.join([self.mul_high(a, c), self.mul_high(b, d)])
+    }
+
     fn clip(self, wide: [i16; 32], ceiling: i16) -> [i16; 32] {
         wide.map(|value| value.clamp(0, ceiling))
     }

@@ -81,6 +81,11 @@ impl<S: Simd> Arithmetic for Vector<S> {
     }
 
     #[inline(always)]
+    fn mul_high_wide(self, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
+        high_product::of_wide(self.0, a, b)
+    }
+
+    #[inline(always)]
     fn clip(self, wide: i16x32<S>, ceiling: i16) -> i16x32<S> {
         wide.max(i16x32::splat(self.0, 0)).min(i16x32::splat(self.0, ceiling))
     }

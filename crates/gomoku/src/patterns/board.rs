@@ -1,6 +1,7 @@
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::cells::{Cell, Cells};
 use super::line::MAX_REACH;
 use super::summary::{LEAST_COUNTED, Summary, may_be_counted, may_change_counts};
 use super::threat::{ThreatTable, unpack};
@@ -13,17 +14,6 @@ const LANE: usize = 16;
 const MOST_CHANGES: usize = 4 * 2 * MAX_REACH;
 /// The steps along a line to the points that can share a five with a point.
 pub const AROUND: [i32; 8] = [-4, -3, -2, -1, 1, 2, 3, 4];
-
-/// What is known about an empty point. It is frozen while a stone stands there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(32))]
-struct Cell {
-    keys: [u32; 4],
-    lines: [LineId; 4],
-    /// Black's four classes, then White's, 4 bits each.
-    classes: u32,
-    point: Point,
-}
 
 /// An empty point with one line altered by a move.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +59,7 @@ pub struct Board {
     threat_tables: ByColour<&'static ThreatTable>,
     /// By the colour of the stone.
     neighbours: ByColour<[Neighbour; 4 * LANE]>,
-    cells: Box<[Cell; Point::SLOTS]>,
+    cells: Box<Cells>,
     /// For each direction and line, its empty points as bits, from bit `MAX_REACH` up.
     gaps: [[u32; 64]; 4],
     /// For each point, the neighbours that its lines reach, as a neighbour mask.
@@ -96,8 +86,8 @@ impl Board {
             board.first_stones[colour].iter().for_each(|point| board.add_to_keys(point, colour));
         }
         for point in board.empty.iter() {
-            let cell = Cell::new(board.table, board.cells[point.index()].keys, point);
-            board.cells[point.index()] = cell;
+            let cell = Cell::new(board.table, board.cells[point].keys, point);
+            board.cells[point] = cell;
             if may_be_counted(cell.classes) {
                 let threats = ByColour::from_fn(|colour| board.threat(point, colour));
                 board.summary.replace(point, ByColour::new(Threat::None, Threat::None), threats);
@@ -112,7 +102,7 @@ impl Board {
         while around != 0 {
             let neighbour = self.neighbours[stone][around.trailing_zeros() as usize];
             around &= around - 1;
-            let cell = &mut self.cells[shifted(point, neighbour.index_step).index()];
+            let cell = &mut self.cells[shifted(point, neighbour.index_step)];
             cell.keys[usize::from(neighbour.direction) % 4] += u32::from(neighbour.key_step);
         }
     }
@@ -125,14 +115,14 @@ impl Board {
             ByColour::from_fn(|c| std::array::from_fn(|bit| Neighbour::new(table, c, bit)));
         let mut in_reach = Box::new([0; Point::SLOTS]);
         let outside = Cell::new(table, [table.empty_key(0, 0); 4], Point::from_index(0));
-        let mut cells = Box::new([outside; Point::SLOTS]);
+        let mut cells = Box::new(Cells::filled(outside));
         for point in size.points() {
             let rooms = rooms(point, table.reach(), size, &dead);
             for (direction, [behind, ahead]) in rooms.into_iter().enumerate() {
                 let lane = ((1 << (behind + 1 + ahead)) - 1) << (MAX_REACH - behind);
                 in_reach[point.index()] |= (lane ^ 1 << MAX_REACH) << (direction * LANE);
             }
-            cells[point.index()].keys = rooms.map(|[behind, ahead]| table.empty_key(behind, ahead));
+            cells[point].keys = rooms.map(|[behind, ahead]| table.empty_key(behind, ahead));
         }
         let mut board = Board {
             rule,
@@ -207,24 +197,25 @@ impl Board {
 
     #[inline]
     pub fn threat(&self, point: Point, colour: Colour) -> Threat {
-        self.threat_tables[colour][usize::from(half(self.cells[point.index()].classes, colour))]
+        self.threat_tables[colour][usize::from(half(self.cells[point].classes, colour))]
     }
 
     /// The class along the row, the column and the two diagonals.
     #[inline]
     pub fn classes(&self, point: Point, colour: Colour) -> [Class; 4] {
-        unpack(half(self.cells[point.index()].classes, colour))
+        unpack(half(self.cells[point].classes, colour))
     }
 
     /// The mover's four classes and then the opponent's, four bits each from the lowest.
     #[inline(always)]
     pub fn packed_classes(&self, point: Point) -> u32 {
-        self.cells[point.index()].classes.rotate_left(16 * self.to_move as u32)
+        self.cells[point].classes.rotate_left(16 * self.to_move as u32)
     }
 
     /// For each direction, the packed classes of the points [`AROUND`] `point`, or 0 where a point
     /// is not empty or cannot be reached.
-    #[inline(always)]
+    // Inlined into AVX-512 code, the loads become gathers, which are slower.
+    #[inline(never)]
     pub fn classes_around(&self, point: Point) -> [[u32; AROUND.len()]; 4] {
         // Written out, so that each is compiled for its direction.
         [
@@ -240,10 +231,9 @@ impl Board {
         let ((dx, dy), empty) = (DIRECTIONS[direction], self.empty_in_line(point, direction));
         let mut line = [0; AROUND.len()];
         for (classes, offset) in line.iter_mut().zip(AROUND) {
-            let found = self.cells
-                [shifted(point, (offset * Point::index_step(dx, dy)) as i8).index()]
-            .classes;
-            *classes = found & (empty >> (MAX_REACH as i32 + offset) & 1).wrapping_neg();
+            let found = self.cells.beside(point, offset * Point::index_step(dx, dy)).classes;
+            let is_empty = empty & 1 << (MAX_REACH as i32 + offset) != 0;
+            *classes = found & u32::from(is_empty).wrapping_neg();
         }
         for classes in &mut line {
             *classes = classes.rotate_left(16 * self.to_move as u32);
@@ -253,7 +243,7 @@ impl Board {
 
     #[inline]
     pub fn lines(&self, point: Point) -> [LineId; 4] {
-        self.cells[point.index()].lines
+        self.cells[point].lines
     }
 
     /// How many points hold `threat`, which must be `DoubleThree` or stronger.
@@ -304,7 +294,7 @@ impl Board {
     #[inline(always)]
     fn make_with<S: Simd>(&mut self, simd: S, point: Point) {
         debug_assert!(self.empty.contains(point));
-        let (colour, own) = (self.to_move, self.cells[point.index()]);
+        let (colour, own) = (self.to_move, self.cells[point]);
         let mut around = self.empty_neighbours(point);
         self.toggle_empty(point);
         if self.ply == self.steps.len() {
@@ -324,7 +314,7 @@ impl Board {
             let neighbour = &neighbours[around.trailing_zeros() as usize % (4 * LANE)];
             around &= around - 1;
             let direction = usize::from(neighbour.direction) % 4;
-            let cell = &mut cells[shifted(point, neighbour.index_step).index()];
+            let cell = &mut cells[shifted(point, neighbour.index_step)];
             // Every read comes before the first write: reading back a part-written cell stalls.
             step.cells[i] = *cell;
             let key = cell.keys[direction] + u32::from(neighbour.key_step);
@@ -356,7 +346,7 @@ impl Board {
         let cells = &mut *self.cells;
         dispatch!(self.level, _ => {
             for cell in &step.cells[..step.changed] {
-                cells[cell.point.index()] = *cell;
+                cells[cell.point] = *cell;
             }
             self.summary = step.summary;
         });
@@ -395,7 +385,7 @@ impl Board {
         colour: Colour,
         wanted: impl Fn(Class) -> bool,
     ) -> ArrayVec<Point, { 2 * MAX_REACH }> {
-        let key = self.cells[point.index()].keys[direction];
+        let key = self.cells[point].keys[direction];
         let mut around = self.empty_in_line(point, direction);
         let mut found = ArrayVec::new();
         while around != 0 {
@@ -437,7 +427,7 @@ impl Board {
 
     #[cold]
     fn add_step(&mut self) {
-        let cell = self.cells[0];
+        let cell = self.cells[Point::from_index(0)];
         self.steps.push(Step {
             summary: self.summary,
             point: cell.point,
@@ -465,22 +455,6 @@ impl Board {
             gaps[line] ^= 1 << (place + MAX_REACH);
         }
         self.empty.set(point, !self.empty.contains(point));
-    }
-}
-
-impl Cell {
-    #[inline]
-    fn new(table: &LineTable, keys: [u32; 4], point: Point) -> Cell {
-        let lines = keys.map(|key| table.line(key));
-        let classes = ByColour::from_fn(|colour| {
-            lines.iter().rev().fold(0, |packed, line| packed << 4 | line.classes[colour] as u16)
-        });
-        Cell {
-            keys,
-            lines: lines.map(|line| line.id),
-            classes: u32::from(classes[Colour::Black]) | u32::from(classes[Colour::White]) << 16,
-            point,
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Incremental line patterns and threats: the board that searches run on.
 
 mod board;
+mod cells;
 mod line;
 mod summary;
 mod threat;

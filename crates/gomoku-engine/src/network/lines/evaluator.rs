@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
         let sums = Sums { layout, pairs: &self.pairs[current * layout.len()..] };
         let (heads, queries) = (&self.frames[current].heads, &mut self.scratch.1);
         with_arithmetic!(self.kernel, math => {
-            queries.compute(math, weights, heads);
+            queries.compute(math, weights, heads, board.to_move() as usize);
             queries.rate(math, (weights, table, &sums), (board, points), rated);
         });
     }

@@ -10,8 +10,8 @@ use super::value::Value;
 use crate::network::kernel::Arithmetic;
 use crate::network::layer::Block;
 
-/// Regions go through the local layer this many at a time, and share the loads of its weights.
-const REGIONS_AT_ONCE: usize = 3;
+/// Regions go through a layer this many at a time, and share the loads of its weights.
+pub const REGIONS_AT_ONCE: usize = 3;
 
 /// What the value layers make of a position, in activation units.
 #[derive(Clone, Copy, bytemuck::Zeroable)]

@@ -5,45 +5,49 @@ use kifune_gomoku::{Point, PointSet};
 
 use super::both::Both;
 use super::features::{self, REGIONS};
-use super::forward::Heads;
+use super::forward::{Heads, REGIONS_AT_ONCE};
 use super::shape::{MAX_BANKS, MAX_LOCAL};
 use super::sums::{Sums, cell};
-use super::{Table, Weights};
+use super::{Mixing, Table, Weights};
 use crate::network::Rated;
 use crate::network::kernel::Arithmetic;
-use crate::network::layer::{ACTIVATION_UNIT, Block};
+use crate::network::layer::{ACTIVATION_UNIT, Block, Pair};
 
 /// Brings a cell to the top of 16 bits, where a product's high half keeps its precision.
 const CELL_TO_TOP: i16 = 64;
 
-/// What the position asks of its points. Each bank has the mover's view first.
+/// What the position asks of its points.
 #[derive(bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct Queries {
-    /// Of the cell, in each region.
-    cells: [[Block; 2 * MAX_BANKS]; REGIONS],
+    /// Of the cell, by bank and region. A power of two spares the look-up its bounds check.
+    cells: [[Pair; REGIONS.next_power_of_two()]; MAX_BANKS],
     /// For each mixed bank: of what the cell takes from its lines times the cell, and of that alone.
+    /// Each has the mover's view first.
     lines: [Block; 4 * MAX_BANKS],
 }
 
 impl Queries {
     #[inline(always)]
-    pub fn compute<A: Arithmetic>(&mut self, math: A, weights: &Weights, heads: &Heads) {
-        let mut common = [[0; 16]; 2 * MAX_BANKS];
-        weights.query.apply(math, &heads.hidden, &mut common);
-        let blocks = weights.query.outputs();
-        for (region, query) in self.cells.iter_mut().enumerate() {
-            let Some(layer) = &weights.region_query else {
-                query[..blocks].copy_from_slice(&common[..blocks]);
-                continue;
-            };
-            let mut local = [[0; 16]; MAX_LOCAL];
-            for (block, outputs) in local.iter_mut().zip(&heads.local[..layer.inputs()]) {
-                *block = outputs[region];
-            }
-            layer.apply(math, &local, query);
-            for (block, common) in query.iter_mut().zip(&common[..blocks]) {
-                *block = math.store(math.saturating_add(math.load(block), math.load(common)));
+    pub fn compute<A: Arithmetic>(&mut self, math: A, weights: &Weights, heads: &Heads, us: usize) {
+        let mut locals = [[[0; 16]; MAX_LOCAL]; REGIONS];
+        for (block, outputs) in heads.local[..weights.shape.local].iter().enumerate() {
+            locals.iter_mut().zip(outputs).for_each(|(local, output)| local[block] = *output);
+        }
+        for (bank, cells) in self.cells[..weights.shape.banks].iter_mut().enumerate() {
+            let [common] = math.dense::<2, 1>(&weights.query, 2 * bank, [&heads.hidden]);
+            let cells = cells.as_chunks_mut::<REGIONS_AT_ONCE>().0;
+            for (cells, [a, b, c]) in cells.iter_mut().zip(locals.as_chunks().0) {
+                let own = match &weights.region_query {
+                    Some(layer) => math.dense(layer, 2 * bank, [a, b, c]),
+                    None => [[math.splat(0); 2]; REGIONS_AT_ONCE],
+                };
+                for (cell, own) in cells.iter_mut().zip(own) {
+                    for side in 0..2 {
+                        cell.0[(us ^ side) % 2] =
+                            math.store(math.saturating_add(own[side], common[side]));
+                    }
+                }
             }
         }
         if let Some(mixing) = &weights.mixing {
@@ -60,36 +64,52 @@ impl Queries {
         (board, points): (&Board, PointSet),
         rated: &mut Vec<Rated>,
     ) {
-        let (us, first) = (board.to_move() as usize, rated.len());
+        let first = rated.len();
         rated.reserve(Point::SLOTS);
         points.iter().for_each(|point| {
             let logit = weights.threat_logits[features::threat_pair(board, point)].into();
             rated.push(Rated { point, logit });
         });
-        let gates = weights.mixing.as_ref().map_or(&[][..], |mixing| &mixing.gates);
-        for (bank, rows) in table.rows.iter().enumerate() {
-            let (slots, receive) =
-                (sums.bank(bank), gates.get(bank).map(|gates| &gates.receive[us]));
+        let rated = &mut rated[first..];
+        for (rows, queries) in table.rows.iter().zip(&self.cells) {
+            for Rated { point, logit } in rated.iter_mut() {
+                let region = usize::from(sums.layout.slots[point.index()][0]);
+                let query = Both::load(math, &queries[region % queries.len()]);
+                *logit +=
+                    cell(math, rows, board.lines(*point)).dot(query) >> ACTIVATION_UNIT.ilog2();
+            }
+        }
+        if let Some(mixing) = &weights.mixing {
+            self.add_mixing(math, (mixing, table, sums), board, rated);
+        }
+    }
+
+    /// Adds what each of `rated` takes from the sums along its lines.
+    #[inline(always)]
+    fn add_mixing<A: Arithmetic>(
+        &self,
+        math: A,
+        (mixing, table, sums): (&Mixing, &Table, &Sums),
+        board: &Board,
+        rated: &mut [Rated],
+    ) {
+        let us = board.to_move() as usize;
+        for (bank, (rows, gates)) in table.rows.iter().zip(&mixing.gates).enumerate() {
             let joint = by_colour(math, &self.lines[4 * bank..], us);
             let alone = by_colour(math, &self.lines[4 * bank + 2..], us);
-            for Rated { point, logit } in &mut rated[first..] {
-                let (lines, [region, line_slots @ ..]) =
+            for Rated { point, logit } in rated.iter_mut() {
+                let (lines, [_, slots @ ..]) =
                     (board.lines(*point), sums.layout.slots[point.index()]);
-                let cell = cell(math, rows, lines);
-                let query = by_colour(math, &self.cells[usize::from(region)][2 * bank..], us);
-                let mut total = cell.dot(query);
-                if let Some(receive) = receive {
-                    let mut taken = Both::splat(math, 0);
-                    for (slot, line) in line_slots.into_iter().zip(lines) {
-                        let gate = &receive[usize::from(table.class_pairs[usize::from(line)])];
-                        let sum = Both::load(math, &slots[usize::from(slot)]);
-                        taken = taken.saturating_add(sum.mul_high(Both::load(math, gate)));
-                    }
-                    let top = cell.mul(Both::splat(math, CELL_TO_TOP));
-                    total =
-                        total.wrapping_add(taken.dot(top.mul_high(joint).saturating_add(alone)));
+                let mut taken = Both::splat(math, 0);
+                for (slot, line) in slots.into_iter().zip(lines) {
+                    let gate =
+                        &gates.receive[us][usize::from(table.class_pairs[usize::from(line)])];
+                    let sum = Both::load(math, &sums.bank(bank)[usize::from(slot)]);
+                    taken = taken.saturating_add(sum.mul_high(Both::load(math, gate)));
                 }
-                *logit += total >> ACTIVATION_UNIT.ilog2();
+                let top = cell(math, rows, lines).mul(Both::splat(math, CELL_TO_TOP));
+                let query = top.mul_high(joint).saturating_add(alone);
+                *logit += taken.dot(query) >> ACTIVATION_UNIT.ilog2();
             }
         }
     }
