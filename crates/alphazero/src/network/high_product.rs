@@ -6,7 +6,17 @@ use fearless_simd::{i16x16, i16x32, i32x8};
 
 /// Each product over 32,768, rounded. The square of the lowest number wraps.
 #[inline(always)]
-pub fn of<S: Simd>(simd: S, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
+pub fn of<S: Simd>(simd: S, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = simd.level().as_avx512() {
+        return x86::with_avx512(avx512, a.into(), b.into()).simd_into(simd);
+    }
+    let ((a, b), (c, d)) = (a.split(), b.split());
+    of_half(simd, a, c).combine(of_half(simd, b, d))
+}
+
+#[inline(always)]
+fn of_half<S: Simd>(simd: S, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         return x86::with_avx2(avx2, a.into(), b.into()).simd_into(simd);
@@ -20,19 +30,8 @@ pub fn of<S: Simd>(simd: S, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
     ((low + half) >> 15).narrow((high + half) >> 15)
 }
 
-/// As [`of`], for twice as many.
-#[inline(always)]
-pub fn of_wide<S: Simd>(simd: S, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = simd.level().as_avx512() {
-        return x86::with_avx512(avx512, a.into(), b.into()).simd_into(simd);
-    }
-    let ((a, b), (c, d)) = (a.split(), b.split());
-    of(simd, a, c).combine(of(simd, b, d))
-}
-
-/// As [`of`], for a `fraction` that is not negative. So it does not matter that some processors
-/// saturate the square of the lowest number.
+/// As [`of`], for half as many and a `fraction` that is not negative. So it does not matter that
+/// some processors saturate the square of the lowest number.
 #[inline(always)]
 pub fn scaled<S: Simd>(simd: S, values: i16x16<S>, fraction: i16x16<S>) -> i16x16<S> {
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -44,7 +43,7 @@ pub fn scaled<S: Simd>(simd: S, values: i16x16<S>, fraction: i16x16<S>) -> i16x1
         };
         return half(a, c).combine(half(b, d));
     }
-    of(simd, values, fraction)
+    of_half(simd, values, fraction)
 }
 
 #[cfg(target_arch = "x86_64")]

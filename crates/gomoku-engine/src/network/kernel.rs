@@ -17,8 +17,6 @@ pub trait Arithmetic: Copy {
     fn splat(self, value: i16) -> Self::Lanes;
     fn saturating_add(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
     fn max(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
-    /// Each product over 32,768, rounded.
-    fn mul_high(self, a: Self::Lanes, b: Self::Lanes) -> Self::Lanes;
 
     fn load_wide(self, pair: &Pair) -> Self::Wide;
     fn store_wide(self, wide: Self::Wide) -> Pair;
@@ -27,7 +25,8 @@ pub trait Arithmetic: Copy {
     fn add(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn sub(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     fn mul(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
-    fn mul_high_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    /// Each product over 32,768, rounded.
+    fn mul_high(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
     /// From 0 to `ceiling`.
     fn clip(self, wide: Self::Wide, ceiling: i16) -> Self::Wide;
     fn dot(self, a: Self::Wide, b: Self::Wide) -> i32;

@@ -34,10 +34,6 @@ impl Arithmetic for Scalar {
         from_fn(|i| a[i].max(b[i]))
     }
 
-    fn mul_high(self, a: Block, b: Block) -> Block {
-        from_fn(|i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16)
-    }
-
     fn load_wide(self, pair: &Pair) -> [i16; 32] {
         cast(*pair)
     }
@@ -66,9 +62,8 @@ impl Arithmetic for Scalar {
         from_fn(|i| a[i].wrapping_mul(b[i]))
     }
 
-    fn mul_high_wide(self, a: [i16; 32], b: [i16; 32]) -> [i16; 32] {
-        let ([a, b], [c, d]) = (self.split(a), self.split(b));
-        self.join([self.mul_high(a, c), self.mul_high(b, d)])
+    fn mul_high(self, a: [i16; 32], b: [i16; 32]) -> [i16; 32] {
+        from_fn(|i| ((i32::from(a[i]) * i32::from(b[i]) + (1 << 14)) >> 15) as i16)
     }
 
     fn clip(self, wide: [i16; 32], ceiling: i16) -> [i16; 32] {

@@ -9,7 +9,7 @@ use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
 use super::kernel::{Arithmetic, with_arithmetic};
-use super::layer::Quad;
+use super::layer::{Pair, Quad};
 use super::{Estimate, Evaluator, Kernel, Network, Rated, Wdl, convolutional, lines, mix9svq};
 use crate::plain::sharp_position;
 
@@ -102,13 +102,16 @@ fn no_kernel_saturates_on_the_largest_bytes() {
 #[test]
 fn every_kernel_rounds_high_products_alike() {
     let mut random = Pcg64Mcg::seed_from_u64(0);
-    let [mut a, mut b]: [[i16; 16]; 2] = random.random();
+    let [mut a, mut b]: [[i16; 32]; 2] = random.random();
     (a[0], b[0], a[1], b[1]) = (i16::MIN, i16::MIN, 3, 1 << 14);
+    let [a, b]: [Pair; 2] = bytemuck::cast([a, b]);
     let products = Kernel::available().into_iter().map(|kernel| {
-        with_arithmetic!(kernel, math => math.store(math.mul_high(math.load(&a), math.load(&b))))
+        with_arithmetic!(kernel, math => {
+         math.store_wide(math.mul_high(math.load_wide(&a), math.load_wide(&b)))
+        })
     });
     let products: Vec<_> = products.collect();
-    assert_eq!(products[0][..2], [i16::MIN, 2]);
+    assert_eq!(products[0].0[0][..2], [i16::MIN, 2]);
     assert!(products.iter().all(|each| *each == products[0]), "{products:?}");
 }
 

@@ -41,11 +41,6 @@ impl<S: Simd> Arithmetic for Vector<S> {
     }
 
     #[inline(always)]
-    fn mul_high(self, a: i16x16<S>, b: i16x16<S>) -> i16x16<S> {
-        high_product::of(self.0, a, b)
-    }
-
-    #[inline(always)]
     fn load_wide(self, pair: &Pair) -> i16x32<S> {
         i16x32::load_array_ref(self.0, bytemuck::cast_ref(pair))
     }
@@ -81,8 +76,8 @@ impl<S: Simd> Arithmetic for Vector<S> {
     }
 
     #[inline(always)]
-    fn mul_high_wide(self, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
-        high_product::of_wide(self.0, a, b)
+    fn mul_high(self, a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
+        high_product::of(self.0, a, b)
     }
 
     #[inline(always)]

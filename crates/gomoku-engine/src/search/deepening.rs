@@ -110,9 +110,9 @@ impl Worker<'_> {
         {
             (alpha, beta) = (score - width, score + width);
         }
-        let mut found = None;
+        let whole = Depth::plies(self.root_depth);
+        let (mut found, mut depth) = (None, whole);
         loop {
-            let depth = Depth::plies(self.root_depth);
             let score = self.search_root(Node { alpha, beta, depth, kind: Kind::Pv });
             // A stopped search has not looked at every defence, so its loss is no proof.
             let is_void = self.is_stopped && score.is_loss();
@@ -136,9 +136,13 @@ impl Worker<'_> {
             if self.is_stopped {
                 return found;
             } else if score <= alpha && !is_open(alpha) {
-                alpha = widened(score - width);
+                (alpha, depth) = (widened(score - width), whole);
             } else if score >= beta && !is_open(beta) {
                 beta = widened(score + width);
+                // How good the move is matters less, unless it wins or is set beside others.
+                if !score.is_win() && self.team.job.lines == 1 {
+                    depth = (depth - Depth(self.params.aspiration_reduction)).max(Depth::PLY);
+                }
             } else {
                 return found;
             }
@@ -159,14 +163,14 @@ impl Worker<'_> {
         win.filter(|win| is_shortest(win.plies)).map(|win| win.first).or(entry.and_then(|e| e.best))
     }
 
-    fn remember(&mut self, line: &Line<Point>) {
+    fn remember(&self, line: &Line<Point>) {
         let entry = Entry {
             score: line.score,
             bound: Bound::Exact,
             depth: Depth::plies(line.depth),
             best: Some(line.moves[0]),
-            eval: self.evaluator.estimate(&self.board),
-            is_revalued: false,
+            eval: self.frames[0].eval,
+            is_revalued: self.evaluator.revalues(),
         };
         self.team.job.table.store(self.board.hash(), 0, entry);
     }

@@ -25,6 +25,8 @@ const NO_MOVE: usize = Point::SLOTS - 1;
 pub struct History {
     /// A point that answers a three may be idle otherwise, so the second table is for answers.
     cut_offs: [ByColour<[i16; Point::SLOTS]>; 2],
+    /// The move that last caused a cut-off, by the move that it answered.
+    counters: ByColour<[Option<Point>; Point::SLOTS]>,
     /// How far searches have ended above the network's score, by the move that led to them.
     /// The further tables are by the moves before it, and hold what the correction still missed.
     errors: [ByColour<[i16; Point::SLOTS]>; BLAMED_MOVES],
@@ -33,7 +35,8 @@ pub struct History {
 impl Default for History {
     fn default() -> History {
         let zeros = ByColour::from_fn(|_| [0; Point::SLOTS]);
-        History { cut_offs: [zeros; 2], errors: [zeros; BLAMED_MOVES] }
+        let counters = ByColour::from_fn(|_| [None; Point::SLOTS]);
+        History { cut_offs: [zeros; 2], counters, errors: [zeros; BLAMED_MOVES] }
     }
 }
 
@@ -45,13 +48,15 @@ impl History {
         let cut_offs = i32::from(self.cut_offs[usize::from(faces_three(board))][us][i])
             * params.history_weight
             + i32::from(self.cut_offs[0][!us][i]) * params.history_opponent;
-        cut_offs >> LIMIT.ilog2()
+        let is_counter = self.counters[us][recent_move(board, 0)] == Some(point);
+        (cut_offs >> LIMIT.ilog2()) + params.counter_bonus * i32::from(is_counter)
     }
 
     /// `best` caused a cut-off after `tried` had failed to.
     pub(super) fn record(&mut self, board: &Board, best: Point, tried: &[Point], depth: Depth) {
         let step = depth.times(STEP_PER_PLY).clamp(STEP_PER_PLY, LIMIT / 4);
         self.nudge(board, best, step);
+        self.counters[board.to_move()][recent_move(board, 0)] = Some(best);
         tried.iter().for_each(|&point| self.nudge(board, point, -step));
     }
 
@@ -94,4 +99,25 @@ impl History {
 #[inline]
 fn recent_move(board: &Board, age: usize) -> usize {
     board.ply().checked_sub(age + 1).map_or(NO_MOVE, |ply| board.move_at(ply).index())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::thread_tests::quiet_position;
+    use super::*;
+
+    #[test]
+    fn a_refutation_counts_for_more_after_the_move_that_it_refuted() {
+        let [refuted, other, refutation] = ["a15", "o15", "g6"].map(|name| name.parse().unwrap());
+        let after = |point| {
+            let mut board = Board::new(&quiet_position());
+            board.make(point);
+            board
+        };
+        let (mut history, params) = (History::default(), Params::default());
+        history.record(&after(refuted), refutation, &[], Depth::PLY);
+        let bonus = |point| history.bonus(&after(point), refutation, &params);
+        assert!(bonus(other) > 0);
+        assert_eq!(bonus(refuted), bonus(other) + params.counter_bonus);
+    }
 }

@@ -25,6 +25,14 @@ impl Worker<'_> {
         }
     }
 
+    /// The list from the hash table, or else a new one.
+    #[inline]
+    pub(super) fn shortlist(&mut self) -> Shortlist {
+        let key = self.board.hash();
+        let stored = Shortlist::load(self.team.job.table.shortlist(key), key);
+        stored.unwrap_or_else(|| self.make_shortlist())
+    }
+
     /// Stores the list too. It empties the ply's moves, so they must not be in use.
     pub(super) fn make_shortlist(&mut self) -> Shortlist {
         let (key, (likely, threat_plies)) = (self.board.hash(), self.likely_points());

@@ -19,9 +19,15 @@ pub struct MoveQueue<'a> {
 }
 
 impl<'a> MoveQueue<'a> {
+    /// `hint` comes first, and `skipped` not at all.
     #[inline]
-    pub fn new(mut picker: Picker, worker: &Worker<'a>, node: &Node) -> MoveQueue<'a> {
-        picker.is_wide = node.depth.0 >= worker.params.wide_depth;
+    pub fn new(
+        worker: &Worker<'a>,
+        node: &Node,
+        hint: Option<Point>,
+        skipped: Option<Point>,
+    ) -> MoveQueue<'a> {
+        let picker = Picker::new(hint, skipped, node.depth.0 >= worker.params.wide_depth);
         let abdada = worker.abdada_for(node);
         MoveQueue { picker, abdada, postponed: ArrayVec::new(), is_catching_up: false }
     }
@@ -102,7 +108,7 @@ mod tests {
             let [shallow, deep] = [-1, 0].map(|offset| {
                 let depth = Depth(worker.params.wide_depth + offset);
                 let node = Node { alpha: Score(0), beta: Score(1), depth, kind: Kind::All };
-                let mut queue = MoveQueue::new(Picker::new(None, None), &worker, &node);
+                let mut queue = MoveQueue::new(&worker, &node, None, None);
                 let next = || Some(queue.next(&mut worker, &node, false)?.point);
                 Vec::from_iter(std::iter::from_fn(next))
             });

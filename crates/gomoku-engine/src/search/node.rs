@@ -9,7 +9,7 @@ use super::MAX_PLY;
 use super::depth::Depth;
 use super::move_queue::MoveQueue;
 use super::outlook::Outlook;
-use super::picker::{Candidate, Picker};
+use super::picker::Candidate;
 use super::pruning::NEARLY_LOST;
 use super::table::{Bound, Entry};
 use super::worker::{Frame, Worker};
@@ -53,6 +53,7 @@ impl Node {
 }
 
 /// The outcome of a node's moves.
+#[derive(Clone, Copy)]
 struct Best {
     score: Score,
     /// The move, if one beat alpha.
@@ -64,7 +65,7 @@ impl Worker<'_> {
     /// the search was stopped.
     pub fn search_root(&mut self, node: Node) -> Score {
         self.frames[0].pv.clear();
-        self.search_moves(node, Picker::new(self.root_hint, None), Depth::ZERO).score
+        self.search_moves(node, self.root_hint, None, Depth::ZERO).score
     }
 
     fn search(&mut self, mut node: Node) -> Score {
@@ -119,6 +120,16 @@ impl Worker<'_> {
                     return score;
                 }
             }
+            // A run of fours costs less than a search, and may begin with an unlikely move.
+            Outlook::Open if entry.is_none() => {
+                if let Some(win) = self.win_by_fours() {
+                    self.store(Depth::ZERO, Bound::Lower, win);
+                    if win.score >= node.beta {
+                        return win.score;
+                    }
+                    entry = self.team.job.table.probe(self.board.hash(), ply);
+                }
+            }
             Outlook::Open => {}
         }
         self.race(node, |worker| worker.expand(node, entry))
@@ -129,8 +140,8 @@ impl Worker<'_> {
         // 5. Depth goes where the network is unsure, and where the hash table shows a promising move.
         let (hint, eval) = (entry.and_then(|entry| entry.best), self.frames[self.board.ply()].eval);
         let asked_depth = node.depth;
-        node.depth = node.depth
-            + self.extension(Depth::ZERO - self.params.node_reduction(&node, eval, entry));
+        let reduction = self.params.node_reduction(&node, eval, self.trend(), entry);
+        node.depth = node.depth + self.extension(Depth::ZERO - reduction);
         let mut hint_extension = Depth::ZERO;
         if let Some(bar) = entry.and_then(|entry| self.params.singular_bar(&node, &entry))
             && hint.is_some()
@@ -148,7 +159,7 @@ impl Worker<'_> {
         }
 
         // 6. The moves.
-        let mut best = self.search_moves(node, Picker::new(hint, None), hint_extension);
+        let mut best = self.search_moves(node, hint, None, hint_extension);
         best.score = self.params.tempered(&node, best.score);
         // They may fail to find a win that the solver has proven.
         if let Some(win) = entry.filter(|entry| entry.proves_win() && entry.score > best.score) {
@@ -199,31 +210,39 @@ impl Worker<'_> {
         let mut best = Best { score: standing, point: None };
         let mut bound = Bound::Lower;
         if standing < node.beta {
-            match Vcf::search(&mut self.board, &mut self.nodes, self.params.vcf_budget as u64) {
-                Some(win) => {
-                    best.score = Score::win_in(self.board.ply() + win.plies);
-                    best.point = Some(win.first);
-                }
+            match self.win_by_fours() {
+                Some(win) => best = win,
                 None => bound = Bound::Exact,
             }
         }
-        let score = best.score;
         self.store(Depth::ZERO, bound, best);
-        score
+        best.score
+    }
+
+    #[inline]
+    fn win_by_fours(&mut self) -> Option<Best> {
+        let win = Vcf::search(&mut self.board, &mut self.nodes, self.params.vcf_budget as u64)?;
+        Some(Best { score: Score::win_in(self.board.ply() + win.plies), point: Some(win.first) })
     }
 
     /// Whether any move but `skipped` reaches `bar`, by a search of half the depth.
     fn best_alternative(&mut self, node: Node, skipped: Option<Point>, bar: Score) -> Score {
         let probe =
             Node { alpha: bar - 1, beta: bar, depth: Depth(node.depth.0 / 2), kind: Kind::All };
-        self.search_moves(probe, Picker::new(None, skipped), Depth::ZERO).score
+        self.search_moves(probe, None, skipped, Depth::ZERO).score
     }
 
-    fn search_moves(&mut self, mut node: Node, picker: Picker, first_extension: Depth) -> Best {
+    fn search_moves(
+        &mut self,
+        mut node: Node,
+        hint: Option<Point>,
+        skipped: Option<Point>,
+        first_extension: Depth,
+    ) -> Best {
         let ply = self.board.ply();
         let mut best = Best { score: -Score::INFINITE, point: None };
         let mut tried = ArrayVec::<Point, 16>::new();
-        let mut queue = MoveQueue::new(picker, self, &node);
+        let mut queue = MoveQueue::new(self, &node, hint, skipped);
         while let Some(candidate) = queue.next(self, &node, best.score.is_loss()) {
             let extension =
                 if candidate.rank == 0 { self.extension(first_extension) } else { Depth::ZERO };

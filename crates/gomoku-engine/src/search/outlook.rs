@@ -50,15 +50,28 @@ impl Worker<'_> {
 
     /// The revalued estimate, if the network has one. It empties the ply's moves.
     pub(super) fn best_estimate(&mut self) -> Estimate {
-        self.make_shortlist();
+        if self.evaluator.revalues() {
+            self.make_shortlist();
+        }
         self.evaluator.revalued_estimate(&self.board)
     }
 
     #[inline]
     fn believe(&mut self, eval: Estimate, is_revalued: bool) {
-        let standing = self.history.corrected(&self.board, eval.score, &self.params);
-        let frame = &mut self.frames[self.board.ply()];
+        let ply = self.board.ply();
+        let before = ply.checked_sub(1).map_or(eval.score, |last| -self.frames[last].eval.score);
+        let gain = before.0 - eval.score.0;
+        let corrected = self.history.corrected(&self.board, eval.score, &self.params);
+        let standing = Score::estimate(corrected.0 + self.params.doubted_gain(gain));
+        let frame = &mut self.frames[ply];
         (frame.eval, frame.standing, frame.is_revalued) = (eval, standing, is_revalued);
+    }
+
+    /// What the network's score has gained since the mover's last turn.
+    #[inline]
+    pub(super) fn trend(&self) -> i32 {
+        let (ply, score) = (self.board.ply(), |ply: usize| self.frames[ply].eval.score.0);
+        ply.checked_sub(2).map_or(0, |earlier| score(ply) - score(earlier))
     }
 
     /// What holds even if the score should yet `fall` or `rise` by so much.
@@ -73,10 +86,9 @@ impl Worker<'_> {
         } else if node.kind == Kind::Pv {
             (false, false)
         } else {
-            let trend = if ply < 2 { 0 } else { eval.score.0 - self.frames[ply - 2].eval.score.0 };
             let is_threatened = faces_three(&self.board);
             (
-                params.is_safely_above(node, low, trend, is_threatened),
+                params.is_safely_above(node, low, self.trend(), is_threatened),
                 params.is_hopeless(node, high),
             )
         };

@@ -48,8 +48,10 @@ macro_rules! params {
 
 params! {
     /// Half the width of the first window around the previous score.
-    aspiration_window = 28 in 1..=30_000;
-    /// The moves that a VCF search at a leaf may make.
+    aspiration_window = 26 in 1..=30_000;
+    /// Taken off the root's depth each time that its score rises above the window.
+    aspiration_reduction = 85 in 0..=300;
+    /// The moves that a VCF search at a leaf or a new node may make.
     vcf_budget = 44 in 0..=10_000;
 
     /// A leaf's first estimate is revalued unless it lies this far above beta, at the usual spread.
@@ -70,7 +72,7 @@ params! {
     /// Percent of the score's gain since the mover's last turn that is taken off the margin.
     futility_trend = 52 in 0..=200;
     /// The depth at which half of a score's lead over beta is believed.
-    fail_high_doubt = 150 in 0..=2_000;
+    fail_high_doubt = 180 in 0..=2_000;
     /// How far below alpha an evaluation turns a node into a leaf, at no depth.
     razor_base = 18 in -200..=30_000;
     /// What each ply of depth adds to that.
@@ -106,7 +108,7 @@ params! {
     /// Percent of an open three's surprise that is overlooked, past a mild one.
     reduction_three_discount = 38 in 0..=100;
     /// Added to every reduction.
-    reduction_base = -64 in -1_000..=1_000;
+    reduction_base = -72 in -1_000..=1_000;
     /// Added at nodes that are expected to fail high.
     reduction_cut_node = 78 in -300..=500;
     /// Taken off on the principal variation.
@@ -117,6 +119,9 @@ params! {
     reduction_calm_rise = 22 in -200..=200;
     /// Taken off a whole node whose score cannot fall, in the same way.
     reduction_calm_fall = 30 in -200..=200;
+    /// Taken off a whole node for each 100 points by which its score has moved more than usual since
+    /// the mover's last turn. A steadier score gains depth.
+    reduction_swing = 25 in -100..=100;
     /// Taken off a node of the principal variation, for each ply that its hash entry is too shallow.
     reduction_shallow = 30 in 0..=100;
     /// Taken off the other moves' depth when one raises alpha.
@@ -157,13 +162,17 @@ params! {
     follow_up_bonus = 310 in 0..=2_000;
     /// Added to the logit of the move that refuted the previous sibling.
     killer_bonus = 279 in 0..=2_000;
+    /// Added to the logit of the move that last refuted the opponent's move.
+    counter_bonus = 200 in 0..=2_000;
     /// Percent of the network's usual error after the same move that is taken off its score.
-    correction_weight = 44 in 0..=200;
+    correction_weight = 48 in 0..=200;
     /// The same for each of the two moves before that one.
     correction_earlier = 38 in 0..=200;
+    /// Percent that is doubted of what a move seems to gain over the position before it.
+    gain_doubt = 20 in 0..=100;
 
     /// On a game clock: the percentage of a move's share of time after which no iteration starts.
-    time_share = 108 in 10..=400;
+    time_share = 135 in 10..=400;
     /// Percent taken off that once the best move has long held.
     time_stability = 65 in 0..=90;
     /// Percent added for each 100 points that the score has dropped.

@@ -38,21 +38,21 @@ pub struct Picker {
     shortlist: Shortlist,
     log_total: i32,
     /// Whether the moves that are not on the shortlist are wanted in any case.
-    pub is_wide: bool,
+    is_wide: bool,
     pub picked: usize,
     /// If the opponent threatens to win: the plies in which it does after any move but the answers.
     pub threat_plies: Option<usize>,
 }
 
 impl Picker {
-    pub fn new(hint: Option<Point>, skipped: Option<Point>) -> Picker {
+    pub fn new(hint: Option<Point>, skipped: Option<Point>, is_wide: bool) -> Picker {
         Picker {
             stage: Stage::Hint,
             hint,
             skipped,
             shortlist: Shortlist::default(),
             log_total: 0,
-            is_wide: false,
+            is_wide,
             picked: 0,
             threat_plies: None,
         }
@@ -88,7 +88,10 @@ impl Picker {
             |picker: &Picker| is_desperate && (picker.threat_plies.is_none() || ply == 0);
         while self.stage == Stage::Unrated || worker.frames[ply].moves.is_empty() {
             self.stage = match self.stage {
-                Stage::Unrated if ply > 0 => Stage::Shortlisted,
+                Stage::Unrated if ply > 0 => {
+                    self.shortlist = worker.shortlist();
+                    Stage::Shortlisted
+                }
                 Stage::Unrated => Stage::Likely,
                 // What is not on a short list is too unlikely for a shallow node that has a way out.
                 Stage::Shortlisted if is_desperate || self.is_wide || self.picked >= LENGTH => {
@@ -112,11 +115,6 @@ impl Picker {
     /// Fills the frame with the moves of the stage.
     fn list(&mut self, worker: &mut Worker) {
         let ply = worker.board.ply();
-        if self.stage == Stage::Shortlisted {
-            let key = worker.board.hash();
-            let stored = Shortlist::load(worker.team.job.table.shortlist(key), key);
-            self.shortlist = stored.unwrap_or_else(|| worker.make_shortlist());
-        }
         let mut moves = std::mem::take(&mut worker.frames[ply].moves);
         moves.clear();
         if self.stage == Stage::Shortlisted {

@@ -18,7 +18,11 @@ pub const NEARLY_LOST: Score = Score(-1_500);
 const LARGEST_TREND: i32 = 150;
 const LARGEST_LEAD: i32 = 100;
 const LARGEST_DEFICIT: i32 = 200;
-/// That of a move with a chance of about one in five.
+const LARGEST_GAIN: i32 = 100;
+const LARGEST_SWING: i32 = 120;
+/// How far a score usually moves between two turns of one side.
+const USUAL_SWING: i32 = 50;
+/// The surprise of a move with a chance of about one in five.
 const MILD_SURPRISE: i32 = 384;
 /// Razoring grows more careful past this depth.
 const SHALLOW: Depth = Depth::plies(4);
@@ -99,6 +103,13 @@ impl Params {
         score - (score.0 - node.beta.0) * self.fail_high_doubt / weights
     }
 
+    /// What to give back to the mover of the opponent's `gain` by its last move. The best of several
+    /// moves is often only the one that the network overrates most.
+    #[inline]
+    pub(super) fn doubted_gain(&self, gain: i32) -> i32 {
+        gain.clamp(0, LARGEST_GAIN) * self.gain_doubt / 100
+    }
+
     /// Late move reduction, for a move that makes `threat`.
     #[inline]
     pub(super) fn reduction(
@@ -126,12 +137,14 @@ impl Params {
         Depth((self.reduction_base + late + surprising + by_kind + calm).max(0))
     }
 
-    /// What is taken off a whole node whose moves are little known, or whose score looks sure.
+    /// What is taken off a whole node whose moves are little known, whose score looks sure, or
+    /// whose `trend` shows that a side has just gone wrong.
     #[inline]
     pub(super) fn node_reduction(
         &self,
         node: &Node,
         eval: Estimate,
+        trend: i32,
         entry: Option<Entry>,
     ) -> Depth {
         let is_unknown = entry.is_none_or(|entry| entry.best.is_none());
@@ -144,7 +157,8 @@ impl Params {
         let calm = ((100 - i32::from(eval.fall)) * self.reduction_calm_fall
             + (100 - i32::from(eval.rise)) * self.reduction_calm_rise)
             / 100;
-        Depth(unknown + (shallow + calm).min(node.depth.0 / 2).max(-self.extension_sharp))
+        let swing = (trend.abs().min(LARGEST_SWING) - USUAL_SWING) * self.reduction_swing / 100;
+        Depth(unknown + swing + (shallow + calm).min(node.depth.0 / 2).max(-self.extension_sharp))
     }
 
     /// The score that no other move may reach if the hash move is to count as singular, where the

@@ -62,7 +62,7 @@ fn claims_change_the_order_of_the_moves_and_nothing_else() {
             let team = Team::new(job, None);
             let worker = &mut Worker::new(&team);
             let frame = worker.frames[0].clone();
-            let (mut picker, params) = (Picker::new(None, None), worker.params);
+            let (mut picker, params) = (Picker::new(None, None, false), worker.params);
             let plain: Vec<_> = std::iter::from_fn(|| picker.next(worker, all_lose))
                 .take_while(|&c| all_lose || !params.is_too_unlikely(&node, c, &frame))
                 .map(|c| (c.rank, c.point))
@@ -70,7 +70,7 @@ fn claims_change_the_order_of_the_moves_and_nothing_else() {
             for point in worker.board.empty_points().iter().filter(|_| random.random()) {
                 worker.team.abdada.as_ref().unwrap().claim(worker.board.hash_after(point));
             }
-            let mut queue = MoveQueue::new(Picker::new(None, None), worker, &node);
+            let mut queue = MoveQueue::new(worker, &node, None, None);
             let mut shared: Vec<_> = std::iter::from_fn(|| queue.next(worker, &node, all_lose))
                 .map(|c| (c.rank, c.point))
                 .collect();

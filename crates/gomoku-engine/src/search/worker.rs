@@ -33,7 +33,7 @@ pub struct Frame {
     pub eval: Estimate,
     /// Whether that opinion comes from its closer look.
     pub is_revalued: bool,
-    /// Its score, less the usual error.
+    /// Its score, less the usual error and a part of what the last move seems to gain.
     pub standing: Score,
     pub pv: Vec<Point>,
     pub moves: Vec<Rated>,

@@ -28,7 +28,7 @@ macro_rules! view_by_view {
 }
 
 impl<A: Arithmetic> Both<A> {
-    at_once!(add, sub, mul);
+    at_once!(add, sub, mul, mul_high);
     view_by_view!(saturating_add, max);
 
     #[inline(always)]
@@ -54,11 +54,6 @@ impl<A: Arithmetic> Both<A> {
     #[inline(always)]
     pub fn add_to(self, sum: &mut Pair) {
         *sum = self.add(Both::load(self.0, sum)).store();
-    }
-
-    #[inline(always)]
-    pub fn mul_high(self, other: Self) -> Self {
-        Both(self.0, self.0.mul_high_wide(self.1, other.1))
     }
 
     #[inline(always)]
