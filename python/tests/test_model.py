@@ -8,9 +8,10 @@ import torch
 from kifune.train.data import Sources
 from kifune.train.kinds import load_checkpoint
 from kifune.train.lines.fused import FusedSums
+from kifune.train.lines.likeliest import Likeliest
 from kifune.train.lines.network import LineNetwork
 from kifune.train.lines.plain import PlainSums
-from kifune.train.lines.rerank import Likeliest
+from kifune.train.lines.rerank import Look
 from kifune.train.lines.shape import Shape
 from kifune.train.storage import ACTIVATION_UNIT, WEIGHT_UNIT
 from kifune.train.targets import policy_loss, value_loss
@@ -54,7 +55,7 @@ def outputs(model, batch):
     logits = sums.by_sample(cell_logits)
     if model.shape.rerank:
         likeliest = Likeliest.of(batch, cell_logits)
-        look = likeliest.look(model, sums, queries)
+        look = Look.at(likeliest, model, sums, queries)
         if model.shape.revalue:
             values = values + look.revaluation(model, queries)
         gains = (look.logits - likeliest.logits)[:, :-1]

@@ -1,7 +1,7 @@
 //! The trainer's fused kernels. Arrays come and go flat; the caller knows their shapes.
 
 use bytemuck::Pod;
-use kifune_training::gomoku::fused::{self, Cells, Incoming, Policy, View};
+use kifune_training::gomoku::fused::{self, Cells, Incoming, Looked, Moves, Policy, View};
 use kifune_training::gomoku::reranking::Ranking;
 use numpy::{Element, IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
@@ -39,9 +39,15 @@ struct RankingArrays<'py>(
     Given<'py, i64>,
 );
 
+/// The fields of [`Moves`], in order.
+#[derive(FromPyObject)]
+struct MoveArrays<'py>(Given<'py>, Given<'py>, Given<'py>, Given<'py, i32>, Given<'py, i32>);
+
 pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(bags_backward, module)?)?;
     module.add_function(wrap_pyfunction!(likeliest, module)?)?;
+    module.add_function(wrap_pyfunction!(look, module)?)?;
+    module.add_function(wrap_pyfunction!(look_backward, module)?)?;
     module.add_function(wrap_pyfunction!(pool, module)?)?;
     module.add_function(wrap_pyfunction!(policy_loss, module)?)?;
     module.add_function(wrap_pyfunction!(cells_backward, module)?)
@@ -77,6 +83,36 @@ fn likeliest<'py>(py: Python<'py>, ranking: RankingArrays) -> PyResult<Bound<'py
     arrays.set_item("rows", flat::<_, i32>(py, found.rows))?;
     arrays.set_item("starts", flat::<_, i32>(py, found.starts))?;
     Ok(arrays)
+}
+
+/// The logits, the summaries, the sums and their shares.
+#[pyfunction]
+fn look<'py>(py: Python<'py>, moves: MoveArrays) -> PyResult<[Flat<'py>; 4]> {
+    let look = moves.view()?.look();
+    Ok([
+        flat(py, look.logits),
+        flat(py, look.summaries),
+        flat(py, look.sums),
+        flat(py, look.shares),
+    ])
+}
+
+/// From the fields of [`Looked`], the gradients by the table and by the queries.
+#[pyfunction]
+fn look_backward<'py>(
+    py: Python<'py>,
+    moves: MoveArrays,
+    looked: [Given; 5],
+) -> PyResult<[Flat<'py>; 2]> {
+    let [summaries, sums, shares, of_logits, of_summaries] = &looked;
+    let (of_table, of_queries) = moves.view()?.backward(&Looked {
+        summaries: rows(summaries)?,
+        sums: rows(sums)?,
+        shares: rows(shares)?,
+        of_logits: rows(of_logits)?,
+        of_summaries: rows(of_summaries)?,
+    });
+    Ok([flat(py, of_table), flat(py, of_queries)])
 }
 
 #[pyfunction]
@@ -144,6 +180,18 @@ impl PolicyArrays<'_> {
             receive: rows(&self.0)?,
             queries: rows(&self.1)?,
             line_queries: rows(&self.2)?,
+        })
+    }
+}
+
+impl MoveArrays<'_> {
+    fn view(&self) -> PyResult<Moves<'_>> {
+        Ok(Moves {
+            table: rows(&self.0)?,
+            queries: rows(&self.1)?,
+            logits: rows(&self.2)?,
+            rows: rows(&self.3)?,
+            starts: rows(&self.4)?,
         })
     }
 }

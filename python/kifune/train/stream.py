@@ -46,6 +46,10 @@ def tensors(arrays: dict[str, NDArray[Any]], device: torch.device) -> dict[str, 
     return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
 
 
+def flat(*given: torch.Tensor) -> tuple[NDArray[Any], ...]:
+    return tuple(tensor.detach().reshape(-1).cpu().numpy() for tensor in given)
+
+
 def read(
     sources: Sources,
     count: Callable[[Path], list[int]],

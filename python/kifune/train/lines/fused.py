@@ -12,8 +12,10 @@ from torch.nn import functional
 
 from kifune import _native
 
+from ..stream import flat
 from ..targets import PolicyLoss
 from .batch import LineBatch
+from .likeliest import Likeliest
 from .model import REGIONS, Model, Queries
 
 
@@ -35,10 +37,7 @@ class FusedSums:
 
     def embed(self, table: Tensor, features: Tensor) -> Tensor:
         starts = torch.arange(0, features.numel(), features.shape[1], dtype=torch.int32)
-        return self.bags(table, features.flatten().int(), starts)
-
-    def bags(self, table: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
-        return cast(Tensor, _Bags.apply(table, rows, starts))
+        return cast(Tensor, _Bags.apply(table, features.flatten().int(), starts))
 
     def pool(self) -> tuple[Tensor, Tensor]:
         lines = self._lines
@@ -50,6 +49,9 @@ class FusedSums:
         asked = queries.cells, queries.lines, queries.priors
         total, chosen, logits = _PolicyLoss.apply(*asked, self._shared)
         return PolicyLoss(total, chosen), logits
+
+    def look(self, table: Tensor, queries: Tensor, likeliest: Likeliest) -> tuple[Tensor, Tensor]:
+        return cast(tuple[Tensor, Tensor], _Look.apply(table, queries, likeliest))
 
 
 class _Bags(torch.autograd.Function):
@@ -105,8 +107,21 @@ class _PolicyLoss(torch.autograd.Function):
         return cells, lines, priors, None
 
 
-def flat(*tensors: Tensor) -> tuple[Any, ...]:
-    return tuple(tensor.detach().reshape(-1).cpu().numpy() for tensor in tensors)
+class _Look(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, table: Tensor, queries: Tensor, likeliest: Likeliest
+    ) -> tuple[Tensor, Tensor]:
+        ctx.moves = flat(table, queries, likeliest.logits, likeliest.rows, likeliest.starts)
+        logits, *ctx.found = _native.look(ctx.moves)
+        ctx.shapes = [table.shape, queries.shape]
+        summary = torch.from_numpy(ctx.found[0]).view(len(queries), -1)
+        return torch.from_numpy(logits).view_as(likeliest.logits), summary
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        looked = *ctx.found, *flat(*gradients)
+        return *_shaped(_native.look_backward(ctx.moves, looked), ctx), None
 
 
 def _shaped(arrays: list[Any], ctx: Any) -> list[Tensor]:

@@ -15,9 +15,10 @@ from ..storage import ACTIVATION_UNIT, WEIGHT_LIMIT, WEIGHT_UNIT, Contents, quan
 from ..targets import ValueLoss, measure, value_loss
 from .batch import LineBatch, read
 from .fused import FusedSums
+from .likeliest import Likeliest
 from .model import BRANCH_SHARE, POOL_SCALE, SEND_UNIT, SQUARE_SCALE, Model
 from .plain import PlainSums
-from .rerank import Likeliest, rerank
+from .rerank import Look, rerank
 from .shape import Shape
 
 NETWORK_FORMAT = "kifune-gomoku-network"
@@ -95,7 +96,7 @@ class LineNetwork(Model, Network[LineBatch]):
         moves, cell_logits = sums.policy_loss(queries)
         value = self._value_loss(values, batch)
         if self.shape.rerank:
-            look = Likeliest.of(batch, cell_logits).look(self, sums, queries)
+            look = Look.at(Likeliest.of(batch, cell_logits), self, sums, queries)
             moves = rerank(moves, look, batch)
             if self.shape.revalue:
                 second = self._value_loss(values + look.revaluation(self, queries), batch)

@@ -1,4 +1,4 @@
-"""The sums over a batch's features and cells in plain PyTorch, which runs on any device."""
+"""The sums over a batch's features, cells and moves in plain PyTorch, which runs on any device."""
 
 import torch
 from torch import Tensor
@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from ..targets import PolicyLoss, policy_loss
 from .batch import LineBatch
+from .likeliest import Likeliest
 from .model import CELL_CEILING, PAIR, REGIONS, Model, Queries
 
 PADDING_LOGIT = -1e4
@@ -34,10 +35,6 @@ class PlainSums:
     def embed(self, table: Tensor, features: Tensor) -> Tensor:
         """For each row of `features`, the sum of those rows of `table`."""
         return functional.embedding(features, table).sum(1)
-
-    def bags(self, table: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
-        """The sums of the `rows` of `table` from each start up to the next."""
-        return functional.embedding_bag(rows, table, starts, mode="sum")
 
     def pool(self) -> tuple[Tensor, Tensor]:
         """The sum of each region's cells, and the sum of the lines' squares."""
@@ -69,3 +66,13 @@ class PlainSums:
         """Also gives each cell's logit, without a gradient."""
         logits = self.logits(queries)
         return policy_loss(self.by_sample(logits), self._batch), logits.detach()
+
+    def look(self, table: Tensor, queries: Tensor, likeliest: Likeliest) -> tuple[Tensor, Tensor]:
+        """The moves' new logits, and the mean and the maximum of their sums."""
+        totals = functional.embedding_bag(likeliest.rows, table, likeliest.starts, mode="sum")
+        start, query = queries[:, None].chunk(2, dim=2)
+        moves = (totals.view(*likeliest.places.shape, -1) + start).relu()
+        moves = moves * (likeliest.places >= 0)[..., None]
+        logits = likeliest.logits + functional.pad((moves * query).sum(2), (0, 1))
+        mean = (logits[:, None, :-1].detach().softmax(2) @ moves).squeeze(1)
+        return logits, torch.cat([mean, moves.max(1).values], dim=1)

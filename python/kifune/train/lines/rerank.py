@@ -6,12 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from kifune import _native
-
-from ..stream import tensors
 from ..targets import PolicyLoss
 from .batch import LineBatch
-from .fused import FusedSums, flat
+from .fused import FusedSums
+from .likeliest import Likeliest
 from .model import Model, Queries
 from .plain import PlainSums
 from .shape import BLOCK
@@ -21,54 +19,30 @@ LARGEST_GAIN = 8
 
 
 @dataclass(frozen=True)
-class Likeliest:
-    """`kifune_training::gomoku::reranking::Likeliest`, which describes each array."""
-
-    places: Tensor
-    logits: Tensor
-    products: Tensor
-    rows: Tensor
-    starts: Tensor
-
-    @classmethod
-    def of(cls, batch: LineBatch, logits: Tensor) -> "Likeliest":
-        """`logits` has one for each cell."""
-        given = logits, batch.classes, batch.slots, batch.threats
-        arrays = _native.likeliest(flat(*given, batch.cell_counts, batch.situations))
-        return cls(**tensors(arrays, logits.device))
-
-    def look(self, model: Model, sums: FusedSums | PlainSums, queries: Queries) -> "Look":
-        along, across = self.products.chunk(2, dim=1)
-        products = sums.embed(model.along, along) * sums.embed(model.across, across)
-        table = torch.cat([model.move_features, products])
-        totals = sums.bags(table, self.rows, self.starts).view(*self.places.shape, -1)
-        start, query = queries.rerank[:, None].chunk(2, dim=2)
-        moves = (totals + start).relu_()
-        logits = self.logits + functional.pad((moves * query).sum(2), (0, 1))
-        return Look(self, moves, logits)
-
-
-@dataclass(frozen=True)
 class Look:
     likeliest: Likeliest
-    moves: Tensor
-    """`[samples, the most moves, PAIR]`"""
     logits: Tensor
     """In the layout of the first ranking's."""
+    summary: Tensor
+    """`[samples, 2 * PAIR]`: the mean and the maximum of the moves' sums."""
+
+    @classmethod
+    def at(
+        cls, likeliest: Likeliest, model: Model, sums: FusedSums | PlainSums, queries: Queries
+    ) -> "Look":
+        along, across = likeliest.products.chunk(2, dim=1)
+        products = sums.embed(model.along, along) * sums.embed(model.across, across)
+        table = torch.cat([model.move_features, products])
+        return cls(likeliest, *sums.look(table, queries.rerank, likeliest))
 
     def revaluation(self, model: Model, queries: Queries) -> Tensor:
         """What to add to the values. Its gradient reaches the moves' sums, but not their shares."""
-        is_move, logits = self.likeliest.places >= 0, self.logits[:, :-1].detach()
-        shares = logits.softmax(1)
-        mean = (shares[:, None] @ self.moves).squeeze(1)
-        # Padding must not give the maximum.
-        places = (self.moves.detach() * is_move[..., None]).max(1, keepdim=True).indices
-        highest = self.moves.gather(1, places).squeeze(1)
-        best = logits.amax(1).clamp(-LARGEST_GAIN, LARGEST_GAIN)
-        numbers = functional.pad(torch.stack([best, shares.amax(1)], dim=1), (0, BLOCK - 2))
-        hidden = model.revaluation(torch.cat([mean, highest, numbers, queries.trunk], dim=1))
+        logits = self.logits[:, :-1].detach()
+        best, share = logits.amax(1).clamp(-LARGEST_GAIN, LARGEST_GAIN), logits.softmax(1).amax(1)
+        numbers = functional.pad(torch.stack([best, share], dim=1), (0, BLOCK - 2))
+        hidden = model.revaluation(torch.cat([self.summary, numbers, queries.trunk], dim=1))
         revaluation: Tensor = model.revaluation_value(hidden.relu_())
-        return revaluation * is_move[:, :1]
+        return revaluation * (self.likeliest.places[:, :1] >= 0)
 
 
 def rerank(first: PolicyLoss, look: Look, batch: LineBatch) -> PolicyLoss:

@@ -6,6 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use kifune_gomoku_engine::network::features::REGIONS;
 
 use super::cells::{Bank, Cells, GATES};
+use super::softmax::softmax;
 use super::wide::Wide;
 use super::{Pair, ZERO};
 use crate::gomoku::labels::POLICY_MOVES;
@@ -160,15 +161,11 @@ impl PolicyLoss {
 /// Also gives the place of the highest logit, and leaves the gradient in place of the logits.
 #[inline(always)]
 fn cross_entropy(logits: &mut [f32], places: &[i64], shares: &[f32]) -> (f32, usize) {
-    /// Keeps the gradients of hopeless points clear of the slow numbers next to zero.
-    const FLOOR: f32 = -30.0;
     let highest = logits.iter().copied().fold(f32::MIN, f32::max);
     let chosen = logits.iter().position(|&logit| logit == highest).unwrap_or(0);
     let moves = || places.iter().map(|&place| place as usize).zip(shares);
     let expected: f32 = moves().map(|(place, share)| share * logits[place]).sum();
-    logits.iter_mut().for_each(|logit| *logit = (*logit - highest).max(FLOOR).exp());
-    let total: f32 = logits.iter().sum();
-    logits.iter_mut().for_each(|odds| *odds /= total);
+    let log_total = softmax(logits);
     moves().for_each(|(place, share)| logits[place] -= share);
-    (total.ln() + highest - expected, chosen)
+    (log_total - expected, chosen)
 }

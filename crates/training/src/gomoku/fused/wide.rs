@@ -1,6 +1,6 @@
 //! Both views of one bank, in vector registers.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
@@ -62,14 +62,23 @@ impl<S: Simd> Wide<S> {
         Wide(self.0.max(0.0).min(CEILING), self.1.max(0.0).min(CEILING))
     }
 
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Wide(self.0.max(other.0), self.1.max(other.1))
+    }
+
+    /// Zero where `a` is not above `b`.
+    #[inline(always)]
+    pub fn where_above(self, a: Self, b: Self) -> Self {
+        let zero = f32x16::splat(self.0.simd, 0.0);
+        Wide(a.0.simd_gt(b.0).select(self.0, zero), a.1.simd_gt(b.1).select(self.1, zero))
+    }
+
     /// The part of a gradient that passes the clipping of `cell`.
     #[inline(always)]
     pub fn through(self, cell: Self) -> Self {
-        let zero = f32x16::splat(self.0.simd, 0.0);
-        Wide(
-            (cell.0.simd_gt(0.0) & cell.0.simd_lt(CEILING)).select(self.0, zero),
-            (cell.1.simd_gt(0.0) & cell.1.simd_lt(CEILING)).select(self.1, zero),
-        )
+        let simd = self.0.simd;
+        self.where_above(cell, Wide::splat(simd, 0.0)).where_above(Wide::splat(simd, CEILING), cell)
     }
 }
 
@@ -79,6 +88,15 @@ impl<S: Simd> Add for Wide<S> {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Wide(self.0 + other.0, self.1 + other.1)
+    }
+}
+
+impl<S: Simd> Sub for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Wide(self.0 - other.0, self.1 - other.1)
     }
 }
 
