@@ -107,7 +107,8 @@ fn every_kernel_rounds_high_products_alike() {
     let [a, b]: [Pair; 2] = bytemuck::cast([a, b]);
     let products = Kernel::available().into_iter().map(|kernel| {
         with_arithmetic!(kernel, math => {
-         math.store_wide(math.mul_high(math.load_wide(&a), math.load_wide(&b)))
+            let [a, b] = [math.load_wide(&a), math.load_wide(&b)];
+            math.store_wide(math.mul_high(a, b))
         })
     });
     let products: Vec<_> = products.collect();

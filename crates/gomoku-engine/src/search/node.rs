@@ -123,11 +123,10 @@ impl Worker<'_> {
             // A run of fours costs less than a search, and may begin with an unlikely move.
             Outlook::Open if entry.is_none() => {
                 if let Some(win) = self.win_by_fours() {
-                    self.store(Depth::ZERO, Bound::Lower, win);
+                    entry = Some(self.store(Depth::ZERO, Bound::Lower, win));
                     if win.score >= node.beta {
                         return win.score;
                     }
-                    entry = self.team.job.table.probe(self.board.hash(), ply);
                 }
             }
             Outlook::Open => {}
@@ -329,12 +328,12 @@ impl Worker<'_> {
     }
 
     #[inline]
-    fn store(&self, depth: Depth, bound: Bound, best: Best) {
+    fn store(&self, depth: Depth, bound: Bound, best: Best) -> Entry {
+        let Frame { eval, is_revalued, .. } = self.frames[self.board.ply()];
+        let entry = Entry { score: best.score, bound, depth, best: best.point, eval, is_revalued };
         if !self.is_stopped {
-            let Frame { eval, is_revalued, .. } = self.frames[self.board.ply()];
-            let entry =
-                Entry { score: best.score, bound, depth, best: best.point, eval, is_revalued };
             self.team.job.table.store(self.board.hash(), self.board.ply(), entry);
         }
+        entry
     }
 }

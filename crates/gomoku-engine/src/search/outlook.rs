@@ -58,13 +58,17 @@ impl Worker<'_> {
 
     #[inline]
     fn believe(&mut self, eval: Estimate, is_revalued: bool) {
-        let ply = self.board.ply();
-        let before = ply.checked_sub(1).map_or(eval.score, |last| -self.frames[last].eval.score);
-        let gain = before.0 - eval.score.0;
         let corrected = self.history.corrected(&self.board, eval.score, &self.params);
-        let standing = Score::estimate(corrected.0 + self.params.doubted_gain(gain));
-        let frame = &mut self.frames[ply];
+        let standing = Score::estimate(corrected.0 + self.params.doubted_gain(self.gain(eval)));
+        let frame = &mut self.frames[self.board.ply()];
         (frame.eval, frame.standing, frame.is_revalued) = (eval, standing, is_revalued);
+    }
+
+    /// What the opponent's last move has gained for it, if the position is worth `eval`.
+    #[inline]
+    fn gain(&self, eval: Estimate) -> i32 {
+        let last = self.board.ply().checked_sub(1);
+        last.map_or(0, |last| -self.frames[last].eval.score.0 - eval.score.0)
     }
 
     /// What the network's score has gained since the mover's last turn.

@@ -48,8 +48,13 @@ impl Cells {
     /// The cell `index_step` from `point`'s, which means nothing if the step leaves the board.
     #[inline(always)]
     pub fn beside(&self, point: Point, index_step: i32) -> &Cell {
-        &self.0[point.index() + MARGIN.wrapping_add_signed(index_step as isize)]
+        &self.0[slot(point, index_step)]
     }
+}
+
+#[inline(always)]
+fn slot(point: Point, index_step: i32) -> usize {
+    point.index() + MARGIN.wrapping_add_signed(index_step as isize)
 }
 
 impl Index<Point> for Cells {
@@ -64,6 +69,6 @@ impl Index<Point> for Cells {
 impl IndexMut<Point> for Cells {
     #[inline(always)]
     fn index_mut(&mut self, point: Point) -> &mut Cell {
-        &mut self.0[point.index() + MARGIN]
+        &mut self.0[slot(point, 0)]
     }
 }

@@ -4,7 +4,7 @@
 //! that. Looking along the lines of every point would take too long, but few moves matter.
 
 use arrayvec::ArrayVec;
-use kifune_gomoku::patterns::Board;
+use kifune_gomoku::patterns::{AROUND, Board};
 
 use super::both::Both;
 use super::features;
@@ -39,7 +39,7 @@ pub struct Look {
     /// Their new logits, less the best of the old ones.
     pub gains: ArrayVec<i32, MOST_MOVES>,
     /// Room for each move's neighbours, and for the offsets of their rows.
-    around: [[[u32; 8]; 4]; MOST_MOVES],
+    around: [[[u32; AROUND.len()]; 4]; MOST_MOVES],
     offsets: [[Rows; 4]; MOST_MOVES],
 }
 
