@@ -46,5 +46,8 @@ export const studyPath = (page) => new URL(page.url()).hash.slice("#/".length).s
  */
 export const turnEngineOff = (page) =>
   page.context().addInitScript(() => {
-    if (location.host) localStorage.setItem("kifune.1.desk", '{"engine": false, "seconds": 1}');
+    // The static site keeps its preferences under its own folder's name.
+    for (const home of location.host ? ["", location.pathname.replace(/[^/]*$/, "")] : []) {
+      localStorage.setItem(`kifune.1.${home}desk`, '{"engine": false, "seconds": 1}');
+    }
   });
