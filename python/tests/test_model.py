@@ -59,9 +59,7 @@ def outputs(model, batch):
         if model.shape.revalue:
             values = values + look.revaluation(model, queries)
         gains = (look.logits - likeliest.logits)[:, :-1]
-        logits = logits.scatter_add(
-            1, likeliest.places.clamp(min=0), gains * (likeliest.places >= 0)
-        )
+        logits = logits.scatter_add(1, likeliest.places.clamp(min=0), gains)
     return values[:, :2], logits
 
 
@@ -71,6 +69,19 @@ def test_fused_sums_have_the_plain_ones_losses_and_gradients(shards, shape):
     assert (batch.policy_shares[:, 1] > 0).any()
     # Large enough to push some cells past their ceiling.
     model.line_view.weight.data[::4] *= 5
+    assert_twins_agree(model, batch)
+
+
+def test_fused_sums_agree_where_moves_tie_and_where_there_are_none(tmp_path):
+    # Mirror images tie, and an empty board has no move to look at.
+    for i, moves in enumerate(["h8", "h8 i9", "h8 i9 g7"] * 3):
+        write_position(tmp_path / f"{i}.shard", "freestyle", 15, moves.split())
+    batch = with_branches(first_batch(tmp_path, 9))
+    assert (batch.cell_counts[1:-1] == 1).any()
+    assert_twins_agree(opinionated("view=16"), batch)
+
+
+def assert_twins_agree(model, batch):
     results = []
     for sums in (PlainSums, FusedSums):
         losses = model.losses_by(sums(model, batch), batch)

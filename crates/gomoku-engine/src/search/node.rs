@@ -327,6 +327,7 @@ impl Worker<'_> {
         }
     }
 
+    /// Returns the entry, whether or not the table takes it.
     #[inline]
     fn store(&self, depth: Depth, bound: Bound, best: Best) -> Entry {
         let Frame { eval, is_revalued, .. } = self.frames[self.board.ply()];

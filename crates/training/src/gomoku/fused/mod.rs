@@ -1,5 +1,5 @@
-//! The trainer's sums over features, cells and moves, and their gradients, without large tensors between.
-//! `kifune.train.lines.plain` has the PyTorch twin, and `docs/network.md` the arithmetic.
+//! The trainer's sums over features, cells and moves, and their gradients, without large tensors
+//! between. `kifune.train.lines.plain` has the PyTorch twin, and `docs/network.md` the arithmetic.
 
 mod backward;
 mod bags;

@@ -37,7 +37,7 @@ pub struct PolicyLoss {
     pub of_line_queries: Vec<[Pair; 2]>,
 }
 
-type Moves<'a> = (&'a [[i64; POLICY_MOVES]], &'a [[f32; POLICY_MOVES]]);
+type Targets<'a> = (&'a [[i64; POLICY_MOVES]], &'a [[f32; POLICY_MOVES]]);
 
 impl Policy<'_> {
     /// `priors` has a logit for each index in `threats`. The other arrays are the batch's.
@@ -46,7 +46,7 @@ impl Policy<'_> {
         cells: &Cells,
         (priors, threats): (&[f32], &[u8]),
         bare_points: &[f32],
-        (places, shares): Moves,
+        (places, shares): Targets,
     ) -> PolicyLoss {
         let mut loss = PolicyLoss {
             total: 0.0,
