@@ -53,15 +53,15 @@ pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(cells_backward, module)?)
 }
 
-/// `shape` is the table's, in numbers.
+/// `bags` has the rows of all sums, and how many each has. `shape` is the table's, in numbers.
 #[pyfunction]
 fn bags_backward<'py>(
-    bags: (Given<i32>, Given<i32>),
+    bags: (Given<i32>, usize),
     gradient: Given<'py>,
     shape: (usize, usize),
 ) -> PyResult<Flat<'py>> {
     let shape = (shape.0, shape.1 * size_of::<f32>() / size_of::<View>());
-    let table = fused::bags_backward(rows(&bags.0)?, rows(&bags.1)?, rows(&gradient)?, shape);
+    let table = fused::bags_backward((rows(&bags.0)?, bags.1), rows(&gradient)?, shape);
     Ok(flat(gradient.py(), table))
 }
 

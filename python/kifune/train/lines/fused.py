@@ -36,8 +36,7 @@ class FusedSums:
         self._shared = _Shared(batch)
 
     def embed(self, table: Tensor, features: Tensor) -> Tensor:
-        starts = torch.arange(0, features.numel(), features.shape[1], dtype=torch.int32)
-        return cast(Tensor, _Bags.apply(table, features.flatten().int(), starts))
+        return cast(Tensor, _Bags.apply(table, features.int()))
 
     def pool(self) -> tuple[Tensor, Tensor]:
         lines = self._lines
@@ -56,14 +55,14 @@ class FusedSums:
 
 class _Bags(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, table: Tensor, rows: Tensor, starts: Tensor) -> Tensor:
-        ctx.bags, ctx.shape = flat(rows, starts), tuple(table.shape)
-        return functional.embedding_bag(rows, table.detach(), starts, mode="sum")
+    def forward(ctx: Any, table: Tensor, rows: Tensor) -> Tensor:
+        ctx.bags, ctx.shape = (*flat(rows), rows.shape[1]), tuple(table.shape)
+        return functional.embedding_bag(rows, table.detach(), mode="sum")
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
         of_table = _native.bags_backward(ctx.bags, flat(*gradients)[0], ctx.shape)
-        return torch.from_numpy(of_table).view(ctx.shape), None, None
+        return torch.from_numpy(of_table).view(ctx.shape), None
 
 
 class _Pool(torch.autograd.Function):

@@ -161,11 +161,9 @@ impl PolicyLoss {
 /// Also gives the place of the highest logit, and leaves the gradient in place of the logits.
 #[inline(always)]
 fn cross_entropy(logits: &mut [f32], places: &[i64], shares: &[f32]) -> (f32, usize) {
-    let highest = logits.iter().copied().fold(f32::MIN, f32::max);
-    let chosen = logits.iter().position(|&logit| logit == highest).unwrap_or(0);
     let moves = || places.iter().map(|&place| place as usize).zip(shares);
     let expected: f32 = moves().map(|(place, share)| share * logits[place]).sum();
-    let log_total = softmax(logits);
+    let (log_total, chosen) = softmax(logits);
     moves().for_each(|(place, share)| logits[place] -= share);
     (log_total - expected, chosen)
 }
