@@ -180,7 +180,8 @@ impl PointSet {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        *self == PointSet::EMPTY
+        // Comparing whole sets would call `memcmp`.
+        self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
     pub fn len(&self) -> usize {

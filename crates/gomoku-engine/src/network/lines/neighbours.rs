@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use kifune_gomoku::patterns::{Class, Threat};
+use kifune_gomoku::patterns::{AROUND, Class, Threat};
 
 use crate::network::ACTIVATION_UNIT;
 
@@ -53,22 +53,22 @@ pub struct Rows {
 
 /// From what `Board::packed_classes` and `Board::classes_around` give.
 #[inline(always)]
-pub fn rows(centre: u32, [a, b, c, d]: [[u32; 8]; 4]) -> [Rows; 4] {
+pub fn rows(centre: u32, [a, b, c, d]: [[u32; AROUND.len()]; 4]) -> [Rows; 4] {
     [line(centre, a, 0), line(centre, b, 1), line(centre, c, 2), line(centre, d, 3)]
 }
 
 /// Each step is the same for all sixteen lanes, so the compiler takes them at once.
 #[inline(always)]
-fn line(centre: u32, around: [u32; 8], direction: usize) -> Rows {
+fn line(centre: u32, around: [u32; AROUND.len()], direction: usize) -> Rows {
     const SIDE_AND_DISTANCE: [u16; 16] =
         [3, 259, 2, 258, 1, 257, 0, 256, 0, 256, 1, 257, 2, 258, 3, 259];
-    let [centre, classes]: [[u16; 16]; 2] = bytemuck::cast([[centre; 8], around]);
+    let [centre, classes]: [[u16; 16]; 2] = bytemuck::cast([[centre; AROUND.len()], around]);
     let class = |packed: u16, turns: usize| packed >> (4 * ((direction + turns) % 4)) & 15;
     let mut ours = [0; 16];
     for (ours, packed) in ours.iter_mut().zip(classes) {
         *ours = strength(class(packed, 1), class(packed, 2), class(packed, 3));
     }
-    let mut swapped: [u32; 8] = bytemuck::cast(ours);
+    let mut swapped: [u32; AROUND.len()] = bytemuck::cast(ours);
     swapped.iter_mut().for_each(|word| *word = word.rotate_left(16));
     let theirs: [u16; 16] = bytemuck::cast(swapped);
     let mut rows = Rows::default();
@@ -100,7 +100,7 @@ fn strength(a: u16, b: u16, c: u16) -> u16 {
 #[cfg(test)]
 mod tests {
     use kifune_gomoku::DIRECTIONS;
-    use kifune_gomoku::patterns::{AROUND, Board};
+    use kifune_gomoku::patterns::Board;
 
     use super::*;
     use crate::plain::sharp_position;
