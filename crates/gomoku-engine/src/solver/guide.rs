@@ -30,7 +30,7 @@ impl Guide {
     /// The first hardly listens to the network, and finds the wins with an unlikely move that
     /// composers are fond of. The second follows it down long, natural attacks.
     pub const ALL: [Guide; 2] = [
-        Guide { policy_trust: 0.1, value_trust: 5.0, fatigue: 0.15 },
+        Guide { policy_trust: 0.1, value_trust: 10.0, fatigue: 0.15 },
         Guide { policy_trust: 0.3, value_trust: 35.0, fatigue: 0.08 },
     ];
 
